@@ -1,0 +1,1 @@
+"""The five answers as data, and their rendering within a budget."""

@@ -1,0 +1,92 @@
+"""What the installed plugins provide. It is kept on disk, so that a run imports only the plugin that it needs."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import platformdirs
+
+HOOK_PREFIX = "tokendiet_"
+
+
+class Plugin(NamedTuple):
+    name: str
+    module: str
+    package: str
+    version: str
+
+    def failure(self, error: BaseException) -> str:
+        return f"plugin {self.name} ({self.package} {self.version}) failed to load: {type(error).__name__}: {error}"
+
+
+class Item(NamedTuple):
+    kind: str  # the hook's name without its prefix, such as "languages"
+    name: str
+    module: str
+    details: dict[str, Any]
+
+
+class Catalog(NamedTuple):
+    plugins: list[Plugin]
+    items: list[Item]
+    warnings: list[str]
+
+
+@cache
+def installed() -> Catalog:
+    file = platformdirs.user_cache_path("tokendiet") / f"plugins-{zlib.crc32(os.fsencode(__file__)):08x}.json"
+    # The first entry is the running script's folder, which holds no plugins.
+    search_path = [*sys.path[1:], __file__]
+    with suppress(OSError, ValueError, TypeError):
+        sources, stamps, plugins, items, warnings = json.loads(file.read_bytes())
+        if stamps == _stamps(search_path + sources):
+            return Catalog([Plugin(*row) for row in plugins], [Item(*row) for row in items], warnings)
+
+    from tokendiet.core.host import discover
+
+    catalog, files = discover()
+    sources = [str(path) for path in files]
+    if not catalog.warnings:  # a failed plugin is tried again next time
+        with suppress(OSError):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft = file.with_suffix(f".{os.getpid()}")
+            draft.write_text(json.dumps([sources, _stamps(search_path + sources), *catalog]))
+            draft.replace(file)
+    return catalog
+
+
+def described(kind: str) -> dict[str, Item]:
+    """The items of one kind by name, without importing their plugins."""
+    return {item.name: item for item in installed().items if item.kind == kind}
+
+
+def load(kind: str, name: str) -> Any:
+    """One item, such as `load("languages", "python")`, or None if no plugin provides it."""
+    item = described(kind).get(name)
+    return item and _provided(item.module, kind).get(name)
+
+
+def load_all(kind: str) -> list[Any]:
+    return [item for name in described(kind) if (item := load(kind, name)) is not None]
+
+
+@cache
+def _provided(module: str, kind: str) -> dict[str, Any]:
+    try:
+        return {item.name: item for item in getattr(import_module(module), HOOK_PREFIX + kind)()}
+    except (Exception, SystemExit) as error:
+        plugin = next(plugin for plugin in installed().plugins if plugin.module == module)
+        print(f"tokendiet: warning: {plugin.failure(error)}", file=sys.stderr)
+        return {}
+
+
+def _stamps(paths: Iterable[str]) -> list[int]:
+    return [os.stat(path).st_mtime_ns for path in paths if os.path.exists(path)]

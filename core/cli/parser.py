@@ -1,0 +1,98 @@
+"""Finds the command that the arguments name, and runs it."""
+
+import io
+import os
+import sys
+from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
+from importlib import import_module
+from pathlib import Path
+
+from tokendiet.core import __version__
+from tokendiet.core.cli import commands
+from tokendiet.core.plugins.command import Command
+from tokendiet.core.plugins.errors import UserError
+
+DESCRIPTION = "Makes coding agents cheaper and better on a repository."
+EXAMPLES = ("init", "find 'where sessions expire'", "context Cart.total", "impact", "report")
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        parser = build_parser(_commands_for(arguments))
+        options = parser.parse_args(arguments)
+        if options.command is None:
+            parser.print_help()
+            return 0
+        code: int = options.command.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        return BROKEN_PIPE
+    except (UserError, OSError) as error:
+        print(f"tokendiet: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return code
+
+
+def build_parser(available: list[Command]) -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="tokendiet",
+        description=DESCRIPTION,
+        epilog=_epilog(EXAMPLES),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"tokendiet {__version__}")
+    _add_directory(parser, ".")
+    parser.set_defaults(command=None)
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for command in available:
+        subparser = subparsers.add_parser(
+            command.name,
+            help=command.summary,
+            description=command.summary,
+            epilog=_epilog(command.examples),
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        _add_directory(subparser, SUPPRESS)
+        command.configure(subparser)
+        subparser.set_defaults(command=command)
+    return parser
+
+
+def all_commands() -> list[Command]:
+    from tokendiet.core import catalog
+
+    for warning in catalog.installed().warnings:
+        print(f"tokendiet: warning: {warning}", file=sys.stderr)
+    found = [*catalog.load_all("commands"), *map(_built_in, _built_in_names())]
+    return list({command.name: command for command in found}.values())
+
+
+def _commands_for(arguments: list[str]) -> list[Command]:
+    """Only the named command where it is built in, since importing them all is slow."""
+    name = next(iter(arguments[2:] if arguments[:1] == ["-C"] else arguments), "")
+    return [_built_in(name)] if name in _built_in_names() else all_commands()
+
+
+def _built_in_names() -> list[str]:
+    return sorted(file.stem for file in Path(commands.__file__).parent.glob("[a-z]*.py"))
+
+
+def _built_in(name: str) -> Command:
+    command: Command = import_module(f"{commands.__name__}.{name}").COMMAND
+    return command
+
+
+def _add_directory(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument("-C", dest="directory", metavar="DIR", default=default, help="run as if started in DIR")
+
+
+def _epilog(examples: tuple[str, ...]) -> str | None:
+    return "examples:\n" + "\n".join(f"  tokendiet {example}" for example in examples) if examples else None

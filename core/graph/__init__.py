@@ -1,0 +1,1 @@
+"""Resolving names and types into edges."""

@@ -1,0 +1,80 @@
+"""Discovers plugins through entry points and pluggy. `catalog` keeps the result, since this is slow."""
+
+import hashlib
+import sys
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import Any
+
+import pluggy
+
+from tokendiet.core.catalog import HOOK_PREFIX, Catalog, Item, Plugin
+from tokendiet.core.plugins.language import Language
+from tokendiet.core.plugins.specs import Specs
+
+PROJECT = "tokendiet"
+
+
+class Host(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        # Known by name alone, so that a plugin loads without importing pluggy.
+        if name.startswith(HOOK_PREFIX) and callable(getattr(plugin, name)) and hasattr(Specs, name):
+            return {"wrapper": False, "hookwrapper": False, "optionalhook": False, "tryfirst": False,
+                    "trylast": False, "specname": None}  # fmt: skip
+        return None
+
+
+def discover() -> tuple[Catalog, list[Path]]:
+    """What is installed, and the files whose change makes that out of date."""
+    host = Host(PROJECT)
+    host.add_hookspecs(Specs)
+    catalog = Catalog([], [], [])
+    sources: list[Path] = []
+    # Built-in plugins come first, so that a later one of the same name or suffix replaces them.
+    for entry in sorted(entry_points(group=PROJECT), key=lambda entry: (_package(entry)[0] != PROJECT, entry.name)):
+        plugin = Plugin(entry.name, entry.module, *_package(entry))
+        try:
+            module = entry.load()
+            host.register(module, f"{plugin.package}:{plugin.name}")
+        except (Exception, SystemExit) as error:
+            catalog.warnings.append(plugin.failure(error))
+            continue
+        catalog.plugins.append(plugin)
+        files = _files_of(plugin)
+        sources += files
+        for hook in host.get_hookcallers(module) or []:
+            others = host.get_plugins() - {module}
+            try:
+                for items in host.subset_hook_caller(hook.name, others)():
+                    catalog.items.extend(_describe(hook.name, item, plugin, files) for item in items)
+            except (Exception, SystemExit) as error:
+                catalog.warnings.append(plugin.failure(error))
+    return catalog, sources
+
+
+def _package(entry: EntryPoint) -> tuple[str, str]:
+    return (entry.dist.name, entry.dist.version) if entry.dist else ("", "")
+
+
+def _files_of(plugin: Plugin) -> list[Path]:
+    """The plugin's own source, which changes without a reinstall while someone works on it."""
+    file = Path(sys.modules[plugin.module].__file__ or "")
+    return sorted(path for path in file.parent.iterdir() if path.is_file()) if file.stem == "__init__" else [file]
+
+
+def _describe(hook: str, item: Any, plugin: Plugin, files: list[Path]) -> Item:
+    details = {}
+    if isinstance(item, Language):
+        grammar = item.load_grammar()
+        stamp = hashlib.sha256(f"{plugin.version} {grammar.semantic_version} {grammar.parse_state_count}".encode())
+        for file in files:
+            stamp.update(file.read_bytes())
+        details = {
+            "suffixes": item.suffixes,
+            "manifests": item.manifests,
+            "family": item.family or item.name,
+            "stamp": stamp.hexdigest()[:16],
+            "fallback": item.fallback,
+            "prelude": item.prelude is not None,
+        }
+    return Item(hook.removeprefix(HOOK_PREFIX), str(item.name), plugin.module, details)

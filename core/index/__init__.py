@@ -1,0 +1,1 @@
+"""Which files are indexed, their facts, the SQLite store, and freshness."""

@@ -1,0 +1,1 @@
+"""Notes that know when they are stale."""

@@ -1,0 +1,1 @@
+"""The public API: hook specs and the plain data types that plugins use."""

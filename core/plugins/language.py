@@ -1,0 +1,7 @@
+"""A language pack."""
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    name: str

@@ -1,0 +1,88 @@
+"""The working tree that a command is about, and where its data lives."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from tokendiet.core.plugins.errors import UserError
+
+INDEX_FOLDER = ".tokendiet"
+SHARED_CONFIG = "tokendiet.toml"
+GIT_SECONDS = 60
+
+
+class Repository(NamedTuple):
+    root: Path
+    git_dir: Path | None = None  # this working tree's own
+    common_dir: Path | None = None  # shared by all its worktrees
+
+    @property
+    def data_dir(self) -> Path:
+        """The folder for the user's data, which outlives `git clean` and removed worktrees. It may not exist yet."""
+        if self.common_dir is None:
+            return self._folder_without_git()
+        folder = self.common_dir / "tokendiet"
+        if not folder.exists() and (earlier := self._folder_without_git()).exists():
+            import shutil
+
+            shutil.move(earlier, folder)
+        return folder
+
+    @property
+    def key(self) -> str:
+        """A file name that is unique to this working tree."""
+        import hashlib
+
+        return f"{self.root.name[:40]}-{hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]}"
+
+    def git(self, *arguments: str) -> bytes | None:
+        """The output of a git command, or None if it fails or there is no git."""
+        import subprocess
+
+        if self.git_dir is None:
+            return None
+        try:
+            return subprocess.run(
+                ["git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments],
+                cwd=self.root,
+                stdin=subprocess.DEVNULL,  # the server's own stdin carries the protocol
+                capture_output=True,
+                check=True,
+                timeout=GIT_SECONDS,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            ).stdout
+        except (OSError, subprocess.SubprocessError):
+            return None
+
+    def _folder_without_git(self) -> Path:
+        import platformdirs
+
+        return platformdirs.user_data_path("tokendiet") / "repositories" / self.key
+
+
+def find_repository(start: str | Path = ".") -> Repository:
+    """The git working tree around `start`; without git, the nearest folder that tokendiet knows, else `start`."""
+    start = Path(start).resolve()
+    if not start.is_dir():
+        raise UserError(f"{start} is not a folder. Pass the repository's folder with -C.")
+    home = Path.home().resolve()
+    candidates = [folder for folder in (start, *start.parents) if not home.is_relative_to(folder)]
+    if not candidates or start.parent == start:
+        raise UserError(f"{start} is too broad to index. Run tokendiet inside a project, or pass one with -C.")
+    for folder in candidates:
+        if git_dir := git_dir_of(folder):
+            link = git_dir / "commondir"
+            return Repository(folder, git_dir, _follow(link) if link.is_file() else git_dir)
+    known = (folder for folder in candidates if (folder / INDEX_FOLDER).is_dir() or (folder / SHARED_CONFIG).is_file())
+    return Repository(next(known, start))
+
+
+def git_dir_of(folder: Path) -> Path | None:
+    """The git directory of a working tree's top folder."""
+    entry = folder / ".git"
+    git_dir = _follow(entry) if entry.is_file() else entry
+    return git_dir if (git_dir / "HEAD").is_file() else None
+
+
+def _follow(pointer: Path) -> Path:
+    return (pointer.parent / os.fsdecode(pointer.read_bytes()).removeprefix("gitdir:").strip()).resolve()

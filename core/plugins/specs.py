@@ -1,0 +1,52 @@
+"""The hooks that a plugin may implement.
+
+A plugin is a module in the `tokendiet` entry-point group with functions of these names. It needs no decorator.
+Each returns items that have a `name`. A run loads only the items it needs, so import slow things inside the function.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+import pluggy
+
+if TYPE_CHECKING:
+    from tokendiet.core.plugins.agent import Agent, ConfigEditor
+    from tokendiet.core.plugins.command import Command
+    from tokendiet.core.plugins.events import HookFormat
+    from tokendiet.core.plugins.language import Language
+    from tokendiet.core.plugins.pruning import Pruner
+    from tokendiet.core.plugins.transcripts import TranscriptReader
+
+hookspec = pluggy.HookspecMarker("tokendiet")
+
+
+class Specs(Protocol):
+    @hookspec
+    def tokendiet_languages(self) -> Sequence[Language]:
+        """Language packs."""
+
+    @hookspec
+    def tokendiet_agents(self) -> Sequence[Agent]:
+        """Agents: how to detect each, and what to install for it."""
+
+    @hookspec
+    def tokendiet_hook_formats(self) -> Sequence[HookFormat]:
+        """How agents' hook payloads are read and answered."""
+
+    @hookspec
+    def tokendiet_transcript_readers(self) -> Sequence[TranscriptReader]:
+        """How agents' transcripts are found and read."""
+
+    @hookspec
+    def tokendiet_pruners(self) -> Sequence[Pruner]:
+        """Which of an agent's tools can be left out, and by which settings."""
+
+    @hookspec
+    def tokendiet_config_editors(self) -> Sequence[ConfigEditor]:
+        """Applies and undoes the config edits that core asks for."""
+
+    @hookspec
+    def tokendiet_commands(self) -> Sequence[Command]:
+        """Commands of the command line."""

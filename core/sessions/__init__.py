@@ -1,0 +1,1 @@
+"""Hook events, transcripts, and what is learned from them."""

@@ -1,0 +1,48 @@
+"""The SQLite stores that hold the user's data. Unlike the index, these are never thrown away."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from tokendiet.core.plugins.errors import UserError
+
+BUSY_SECONDS = 10
+DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+Formats = Sequence[Sequence[str]]  # item n holds the statements that take a store from format n to n + 1
+
+
+@contextmanager
+def open_store(file: Path, formats: Formats, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+    """One transaction on a store, brought to the newest format first. Reading a missing store creates nothing."""
+    try:
+        if write:
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not file.exists():
+                file.touch(mode=0o600)
+        target = file if file.exists() else ":memory:"
+        with closing(sqlite3.connect(target, timeout=BUSY_SECONDS, isolation_level=None)) as db, db:
+            outdated = _format_of(db, file, formats) < len(formats)
+            db.execute("BEGIN IMMEDIATE" if write or outdated else "BEGIN")
+            if outdated:
+                for statements in formats[_format_of(db, file, formats) :]:
+                    for statement in statements:
+                        db.execute(statement)
+                db.execute(f"PRAGMA user_version = {len(formats)}")
+            yield db
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGED:
+            kept = file.replace(file.with_name(f"{file.name}.damaged-{time.time_ns()}"))
+            raise UserError(f"{file} is damaged ({error}). It was set aside as {kept.name}; try again.") from error
+        if isinstance(error, sqlite3.OperationalError):
+            raise UserError(f"cannot use {file}: {error}.") from error
+        raise
+
+
+def _format_of(db: sqlite3.Connection, file: Path, formats: Formats) -> int:
+    found: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if found > len(formats):
+        raise UserError(f"{file} was written by a newer tokendiet (format {found}). Upgrade tokendiet to open it.")
+    return found
