@@ -12,6 +12,7 @@ from tokendiet.core.plugins.text import decode
 
 Level = Literal["user", "shared", "repository"]
 Settings = dict[str, Any]
+BUDGETS = (50, 100_000)
 
 
 class Setting(NamedTuple):
@@ -20,20 +21,33 @@ class Setting(NamedTuple):
     shared: Literal["any", "off", "never"] = "never"  # what a committed file may do with it
     choices: tuple[str, ...] = ()
     user_only: bool = False
+    limits: tuple[int, int] | None = None
 
 
 SETTINGS = {
     "index.include": Setting([], "Index only files that match these gitignore-style patterns", "any"),
     "index.exclude": Setting([], "Leave out files that match these gitignore-style patterns", "any"),
-    "budget.start": Setting(1500, "Tokens for the map and notes at session start", "any"),
-    "budget.reply": Setting(1500, "Tokens for a tool's reply", "any"),
-    "budget.context": Setting(2500, "Tokens for a reply of symbol_context", "any"),
+    "budget.start": Setting(1500, "Tokens for the map and notes at session start", "any", limits=BUDGETS),
+    "budget.reply": Setting(1500, "Tokens for a tool's reply", "any", limits=BUDGETS),
+    "budget.context": Setting(2500, "Tokens for a reply of symbol_context", "any", limits=BUDGETS),
     "map.enabled": Setting(True, "Give the agent the map at session start", "off"),
     "hints.prompt": Setting(True, "Say where the symbols and paths in a prompt are", "off"),
     "hints.edit": Setting(True, "Name the call sites that an edit may have broken", "off"),
     "microskills.enabled": Setting(True, "State environment facts learned from past sessions", "off"),
+    "microskills.sessions": Setting(2, "Sessions that must show a fact before it is stated", limits=(2, 100)),
+    "microskills.budget": Setting(150, "Tokens for all the facts at session start", "any", limits=(30, 400)),
     "toolprune.mode": Setting("auto", "Leave out unused tools", "off", ("auto", "propose", "off")),
+    "toolprune.sessions": Setting(5, "Consecutive sessions in which a tool must go unused", limits=(1, 100)),
+    "toolprune.protect": Setting([], "More tools that are never pruned or proposed"),
+    "toolprune.unprotect": Setting([], "Protected tools that may be proposed when unused"),
     "loopguard.enabled": Setting(True, "Redirect a turn that repeats a failing cycle", "off"),
+    "loopguard.repeats": Setting(3, "Equal failures, with edits between them, that make a loop", limits=(2, 20)),
+    "longcontext.enabled": Setting(True, "Tell you once when restarting would be cheaper than going on", "off"),
+    "longcontext.tokens": Setting(100_000, "Say nothing about a context below this size", limits=(1000, 10_000_000)),
+    "handoff.enabled": Setting(True, "Say where the work stood after a clear or a compaction", "off"),
+    "helpers.proposer": Setting(False, "Let a model propose facts from a session's failures", user_only=True),
+    "helpers.judge": Setting(False, "Let a model judge loops whose failure keeps changing", user_only=True),
+    "helpers.model": Setting("", "The helpers' model; empty for the agent's default", user_only=True),
 }
 
 
@@ -47,13 +61,17 @@ def config_files(repository: Repository) -> dict[Level, Path]:
 
 
 def load_settings(repository: Repository) -> Settings:
-    settings = {key: setting.default for key, setting in SETTINGS.items()}
+    defaults = {key: setting.default for key, setting in SETTINGS.items()}
+    return defaults | {key: value for _, key, value in chosen_values(repository)}
+
+
+def chosen_values(repository: Repository) -> Iterator[tuple[Level, str, object]]:
+    """What the files set, in the order in which they apply."""
     for level, file in config_files(repository).items():
         for key, value in _read(file):
             if problem := problem_with(key, value, level):
                 raise UserError(f"{file}: {problem}")
-            settings[key] = value
-    return settings
+            yield level, key, value
 
 
 def problem_with(key: str, value: object, level: Level) -> str | None:
@@ -64,6 +82,8 @@ def problem_with(key: str, value: object, level: Level) -> str | None:
         return f"{key} takes {' or '.join(setting.choices) or f'a value like {setting.default!r}'}, not {value!r}."
     if isinstance(value, list) and not all(isinstance(item, str) for item in value):
         return f"{key} takes a list of strings."
+    if setting.limits and isinstance(value, int) and not setting.limits[0] <= value <= setting.limits[1]:
+        return f"{key} takes a number from {setting.limits[0]} to {setting.limits[1]}, not {value}."
     if setting.user_only and level != "user":
         return f"{key} can be set only in your user config."
     if level == "shared" and setting.shared != "any" and (setting.shared == "never" or value not in (False, "off")):

@@ -1,0 +1,37 @@
+"""Claude Code drops the schema of a tool whose bare name is in `permissions.deny`."""
+
+from collections.abc import Sequence
+
+from tokendiet.core.plugins.pruning import Pruner, Standing, Switch, by_server
+
+DENY = ("permissions", "deny")
+OPTIONAL = {
+    "Workflow", "ScheduleWakeup", "ReportFindings", "ListAgents", "Monitor", "CronCreate", "CronDelete", "CronList",
+    "EnterWorktree", "ExitWorktree", "RemoteTrigger", "PushNotification",
+}  # fmt: skip
+PROTECTED = {
+    "Bash", "PowerShell", "BashOutput", "KillShell", "TaskOutput", "TaskStop", "Read", "Edit", "MultiEdit", "Write",
+    "NotebookEdit", "Grep", "Glob", "LSP", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Agent", "Task",
+    "SendMessage", "Skill", "WebFetch", "WebSearch",
+}  # fmt: skip
+# Without ToolSearch every deferred schema is sent whole.
+NEVER = {"ToolSearch", "DeferredToolPlaceholder"}
+
+
+def switches(tools: Sequence[str]) -> list[Switch]:
+    # Without Skill, Workflow carries its whole manual in its own schema.
+    skill_needs = "Workflow" if "Workflow" in tools else ""
+    built_in = [
+        Switch(tool, (tool,), _standing(tool), DENY, tool, skill_needs if tool == "Skill" else "")
+        for tool in tools
+        if tool not in NEVER and not tool.startswith("mcp__")
+    ]
+    servers = [Switch(f"mcp__{name}", own, "proposed", DENY, f"mcp__{name}") for name, own in by_server(tools).items()]
+    return built_in + servers
+
+
+def _standing(tool: str) -> Standing:
+    return "optional" if tool in OPTIONAL else "protected" if tool in PROTECTED else "proposed"
+
+
+PRUNER = Pruner("claude", switches, ".claude/settings.local.json")

@@ -1,0 +1,19 @@
+"""Gemini CLI drops the tools in `tools.exclude`. Its transcripts do not list the tools that it loaded."""
+
+from collections.abc import Sequence
+
+from tokendiet.core.plugins.pruning import Pruner, Switch
+
+OPTIONAL = {"write_todos": 1251}
+PROTECTED = {"web_fetch": 190, "google_web_search": 80, "invoke_agent": 160, "activate_skill": 140}
+
+
+def switches(tools: Sequence[str]) -> list[Switch]:
+    return [
+        Switch(tool, (tool,), "optional" if tool in OPTIONAL else "protected", ("tools", "exclude"), tool)
+        for tool in tools
+        if tool in OPTIONAL or tool in PROTECTED
+    ]
+
+
+PRUNER = Pruner("gemini", switches, ".gemini/settings.json", built_in=OPTIONAL | PROTECTED)
