@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from tokendiet.core.plugins.events import EventKind, HookEvent, HookReply, ToolKind
+from tokendiet.core.plugins.events import HookEvent, HookReply, ToolKind
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.settings import Settings
 
@@ -21,10 +21,12 @@ class Responder(NamedTuple):
 FACTS = Responder("microskills.start", "microskills", "microskills.enabled")
 
 # Most important first, since the end is what gets cut.
-RESPONDERS: dict[EventKind, tuple[Responder, ...]] = {
+RESPONDERS: dict[str, tuple[Responder, ...]] = {
     "start": (Responder("start_map", "map", "map.enabled"),),
     "prompt": (Responder("prompt_hint", "prompt_hint", "hints.prompt"),),
     "tool": (Responder("edit_hint", "edit_hint", "hints.edit", ("edit",)),),
+    # SessionEnd: the one moment at which pruned tools reach the next launch without breaking a running cache.
+    "end": (),
 }
 
 
