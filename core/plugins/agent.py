@@ -1,0 +1,138 @@
+"""An agent, and what to install for it, as data. Files are named relative to the repository's root, with `/`."""
+
+import os
+import shlex
+from collections.abc import Callable, Mapping, Sequence, Set
+from typing import Any, NamedTuple
+
+from tokendiet.core.plugins.repository import Repository
+
+NAME = "tokendiet"  # of the program, the MCP server and the plugin
+TOOLS = ("repo_map", "find_symbol", "symbol_context", "impact", "notes")
+INSTRUCTIONS = """\
+This repository has a code graph in the tokendiet tools. Use them before searching or reading whole files:
+`find_symbol` locates code by name or in words, `symbol_context` gives source and callers, `impact` gives what a
+change reaches and the tests to run, `notes` keeps what you learn. With no repository map in context, call `repo_map`.
+In a shell: `tokendiet find|context|impact|map`."""
+
+Key = tuple[str, ...]
+
+
+class SetKey(NamedTuple):
+    """A value in a JSON or TOML file. Undoing it puts back the value that was there."""
+
+    file: str
+    key: Key
+    value: Any
+
+
+class AddItem(NamedTuple):
+    """An item in a JSON or TOML list, which is created if need be."""
+
+    file: str
+    key: Key
+    item: Any
+
+
+class Default(NamedTuple):
+    """A value that the file's format demands, such as its version. It stays for as long as the file holds anything."""
+
+    file: str
+    key: Key
+    value: Any
+
+
+class Server(NamedTuple):
+    """Our MCP server's entry. Fields that others add to it are kept."""
+
+    file: str
+    key: Key
+    fields: dict[str, Any]
+
+
+class Hook(NamedTuple):
+    """Our handler in an event's list, known by its command. With a `group`, it goes in that group's `hooks`."""
+
+    file: str
+    key: Key
+    handler: dict[str, Any]
+    group: dict[str, Any] | None = None
+
+
+class Block(NamedTuple):
+    """Text between marker comments, in a file that has these front matter values."""
+
+    file: str
+    text: str
+    front_matter: dict[str, Any] | None = None
+
+
+Edit = SetKey | AddItem | Default | Server | Hook | Block
+
+
+class Setup(NamedTuple):
+    """What the user chose, and how each file may name the program."""
+
+    program: Callable[[str], str]  # for a file: the absolute path if git will not pick the file up, else NAME
+    shared: bool = False
+    vscode: bool = False
+    hooks: bool = True
+    budget: int | None = None
+    instruct: bool = False  # no file gives this agent the instructions, so its hooks must
+    windows: bool = os.name == "nt"
+
+    def server(self, file: str) -> dict[str, Any]:
+        return {"command": self.program(file), "args": ["serve"]}
+
+    def hook_arguments(self, via: str) -> list[str]:
+        """`via` tells this registration from others. It is the agent's name, with an optional `-suffix`."""
+        budget = [] if self.budget is None else ["--budget", str(self.budget)]
+        return ["hook", "--via", via, *budget, *(["--instruct"] if self.instruct else [])]
+
+    def hook_command(self, file: str, via: str, *, powershell: bool = False) -> str:
+        command = " ".join([self.quoted_program(file, powershell=powershell), *self.hook_arguments(via)])
+        # A teammate may not have the program. This ending means the same in sh and in every PowerShell.
+        return f"{command}; exit 0" if self.program(file) == NAME else command
+
+    def quoted_program(self, file: str, *, powershell: bool = False) -> str:
+        program = self.program(file)
+        quoted = shlex.quote(program)
+        return "& '{}'".format(program.replace("'", "''")) if powershell and quoted != program else quoted
+
+
+class Instructions(NamedTuple):
+    """Where an agent finds instructions. Agents read each other's files, so the installer chooses for all at once."""
+
+    reads: Callable[[Set[str]], Set[str]]  # given the files that exist, those that it would load
+    homes: Mapping[str, dict[str, Any]]  # files that may hold ours, each with the front matter that it needs
+    limit: int | None = None  # bytes of a file that it reads
+
+
+class Agent(NamedTuple):
+    name: str
+    title: str
+    edits: Callable[[Setup], Sequence[Edit]]
+    instructions: Instructions
+    programs: tuple[str, ...] = ()  # signs that the user has it: on PATH,
+    folders: tuple[str, ...] = ()  # in the repository or the home folder,
+    variables: tuple[str, ...] = ()  # or in the environment
+    next_steps: tuple[str, ...] = ()  # what only the user can do
+    strict_json: bool = False  # it ignores a JSON file that holds a comment
+    sample_start: Mapping[str, Any] | None = None  # its start hook's payload, less `cwd`, for `doctor`
+    package: Callable[[Setup], Sequence[Edit]] | None = None  # its part of the folder that `package` writes
+    package_steps: tuple[str, ...] = ()  # commands that install from `{folder}`
+
+
+class ConfigEditor(NamedTuple):
+    """Edits an agent's settings for core, and records that, so that `undo` and `uninit` take back exactly those edits.
+
+    `apply` and `undo` take the repository, the agent's name and the edits. What the user already had is left in
+    place by both. They raise UserError, and change nothing, if a file cannot be edited.
+    """
+
+    name: str
+    apply: Callable[[Repository, str, Sequence[SetKey | AddItem]], None]
+    undo: Callable[[Repository, str, Sequence[SetKey | AddItem]], None]
+    applied: Callable[[Repository, str], Sequence[Edit]]  # the edits in force for an agent; none after `uninit`
+    is_personal: Callable[[Repository, str], bool]  # whether git leaves this file alone, once it is written
+    installed: Callable[[Repository], Sequence[str]]  # the agents that `init` set up here
