@@ -1,0 +1,75 @@
+"""Pi's sessions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tokendiet.core.plugins import transcripts as log
+from tokendiet.core.plugins.events import ToolKind, ToolUse
+
+KINDS: dict[str, ToolKind] = {
+    "bash": "shell",
+    "powershell": "shell",
+    "edit": "edit",
+    "write": "edit",
+    "read": "read",
+    "grep": "search",
+    "find": "search",
+    "ls": "search",
+}
+EXIT_CODE = re.compile(r"^Command exited with code (\d+)$", re.MULTILINE)
+
+
+def files(_: Sequence[Path]) -> Iterator[Path]:
+    default = log.agent_folder("PI_CODING_AGENT_DIR", ".pi/agent") / "sessions"
+    return log.agent_folder("PI_CODING_AGENT_SESSION_DIR", str(default)).rglob("*.jsonl")
+
+
+def header(_: Path, rows: Iterator[log.Row]) -> log.Header | None:
+    row = next(rows, {})
+    return log.Header(row["id"], row["cwd"], log.moment(row["timestamp"]), forked=bool(row.get("parentSession")))
+
+
+def parse(row: log.Row) -> Iterator[log.Parsed]:
+    time = log.moment(row["timestamp"])
+    if row["type"] == "message":
+        yield from _message(time, log.text_of(row["id"]), row["message"])
+    elif row.get("usage"):
+        yield log.ModelCall(time, log.text_of(row["id"]), _usage(row), True)
+    if row["type"] == "compaction":
+        yield log.Compaction(time)
+
+
+def _usage(holder: log.Row) -> log.Usage:
+    return log.Usage(*log.counts(holder["usage"], "input", "cacheRead", "cacheWrite", "output"))
+
+
+def _message(time: float, row_id: str, message: log.Row) -> Iterator[log.Parsed]:
+    match message["role"]:
+        case "system" if message.get("toolsAdded"):
+            yield log.ToolsLoaded(time, log.schema_sizes(message["toolsAdded"]))
+        case "user":
+            yield log.Prompt(time, log.text_of(message["content"]))
+        case "assistant":
+            yield log.ModelCall(time, log.text_of(message.get("responseId") or row_id), _usage(message))
+            yield from (log.ToolStarted(_tool(block)) for block in message["content"] if block["type"] == "toolCall")
+        case "toolResult":
+            output, call = log.text_of(message["content"]), log.text_of(message["toolCallId"])
+            if not message.get("isError"):
+                yield log.ToolFinished(time, call, output, 0)
+            elif endings := list(EXIT_CODE.finditer(output)):
+                yield log.ToolFinished(time, call, output[: endings[-1].start()].rstrip(), int(endings[-1][1]))
+            else:
+                yield log.ToolFinished(time, call, output, None)
+
+
+def _tool(block: log.Row) -> ToolUse:
+    name, given = log.text_of(block["name"]), block["arguments"]
+    kind = KINDS.get(name, "mcp" if name.startswith("mcp__") else "other")
+    command = log.text_of(given.get("command")) if kind == "shell" else ""
+    edits = given.get("edits") if kind == "edit" else None
+    removed = "\n".join(log.text_of(edit.get("oldText")) for edit in edits) if isinstance(edits, list) else None
+    return ToolUse(kind, name, log.text_of(block["id"]), command, log.strings(given, "path"), removed=removed)
+
+
+READER = log.TranscriptReader("pi", files, header, parse)
