@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
-EventKind = Literal["start", "subagent", "prompt", "tool", "compact", "stop"]
+# "compact" comes only from agents that fire no start hook after compacting. It is followed by a "start" of our own.
+EventKind = Literal["start", "subagent", "prompt", "tool", "compact", "stop", "end"]
 StartSource = Literal["startup", "resume", "fork", "clear", "compact"]
 ToolKind = Literal["shell", "edit", "read", "search", "mcp", "other"]
 

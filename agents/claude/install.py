@@ -1,0 +1,59 @@
+"""What is installed for Claude Code."""
+
+from collections.abc import Set
+
+from tokendiet.agents.claude.hooks import TOOLS
+from tokendiet.agents.layouts import COMMANDS, command_skill, grouped_hooks, mcp_json_server
+from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Block, Edit, Instructions, Setup
+
+RULE = f".claude/rules/{NAME}.md"
+OWN_FILES = {"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"}
+MATCHERS = {
+    # A resumed or forked session still holds its map.
+    "SessionStart": "startup|clear|compact",
+    "SubagentStart": "",
+    "UserPromptSubmit": "",
+    "PostToolUse": "|".join(name for name, kind in TOOLS.items() if kind in ("shell", "edit")),
+    "PostToolUseFailure": "|".join(name for name, kind in TOOLS.items() if kind == "shell"),
+    "Stop": "",
+    "SessionEnd": "",
+}
+
+
+def edits(setup: Setup) -> list[Edit]:
+    # Only the local settings are loaded when it is started in a subfolder.
+    file, via = (".claude/settings.json", "claude-shared") if setup.shared else (".claude/settings.local.json", "claude")
+    return [
+        mcp_json_server(setup),
+        AddItem(file, ("enabledMcpjsonServers",), NAME),
+        AddItem(file, ("permissions", "allow"), f"mcp__{NAME}"),
+        *(grouped_hooks(file, MATCHERS, setup.hook_command(file, via)) if setup.hooks else []),
+        _skill(setup),
+    ]
+
+
+def reads(files: Set[str]) -> Set[str]:
+    return files & {RULE, *(OWN_FILES if files & OWN_FILES else {"AGENTS.md"})}
+
+
+def _skill(setup: Setup) -> Block:
+    """Claude Code runs a skill's !`command` before the model sees it, which saves a turn."""
+    skill = command_skill(setup, ".claude")
+    program = setup.quoted_program(skill.file)
+    allowed = [f"Bash({program} {command}:*)" for command in COMMANDS]
+    text = f"!`{program} $ARGUMENTS`\n\nShow the user this output as it is, and do nothing else."
+    return Block(skill.file, text, {**(skill.front_matter or {}), "allowed-tools": allowed})
+
+
+AGENT = Agent(
+    "claude",
+    "Claude Code",
+    edits,
+    Instructions(reads, {RULE: {}}),
+    programs=("claude",),
+    folders=(".claude",),
+    variables=("CLAUDE_CONFIG_DIR",),
+    next_steps=("Start a new session, and trust the folder if it asks.",),
+    strict_json=True,
+    sample_start={"hook_event_name": "SessionStart", "source": "startup"},
+)

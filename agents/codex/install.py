@@ -1,0 +1,57 @@
+"""What is installed for Codex."""
+
+from collections.abc import Set
+
+from tokendiet.agents.layouts import command_skill, grouped_hooks
+from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions, Server, Setup
+
+CONFIG = ".codex/config.toml"
+HOOKS = ".codex/hooks.json"
+CONTEXT_FILES = ("AGENTS.override.md", "AGENTS.md")
+# Unless told otherwise it defers MCP tools, or offers them only inside its JavaScript tool.
+SERVER_FIELDS = {"omit_tools_from": ["deferred", "code_mode"], "default_tools_approval_mode": "approve"}
+# A resumed or forked session still holds its map.
+START = {"SessionStart": "startup|clear|compact"}
+LATER = {"UserPromptSubmit": "", "PostToolUse": "Bash|Edit|Write", "Stop": ""}
+CONTEXT_TOKENS = 4000  # its default would cut the middle out of a full map
+END_SECONDS = 3  # the most that it allows
+
+
+def edits(setup: Setup) -> list[Edit]:
+    return [
+        Server(CONFIG, ("mcp_servers", NAME), setup.server(CONFIG) | SERVER_FIELDS),
+        *(_hooks(setup, HOOKS, "codex") if setup.hooks else []),
+        *_skill(setup, ".codex"),
+    ]
+
+
+def reads(files: Set[str]) -> Set[str]:
+    return set([file for file in CONTEXT_FILES if file in files][:1])
+
+
+def _hooks(setup: Setup, file: str, via: str) -> list[Edit]:
+    command = setup.hook_command(file, via, powershell=setup.windows)
+    return [
+        *grouped_hooks(file, START, command, additionalContextLimit=CONTEXT_TOKENS),
+        *grouped_hooks(file, LATER, command),
+        *grouped_hooks(file, {"SessionEnd": ""}, command, timeout=END_SECONDS),
+    ]
+
+
+def _skill(setup: Setup, folder: str) -> list[Edit]:
+    policy = Block(f"{folder}/skills/{NAME}/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false")
+    return [command_skill(setup, folder), policy]
+
+
+AGENT = Agent(
+    "codex",
+    "Codex",
+    edits,
+    Instructions(reads, {file: {} for file in CONTEXT_FILES}, limit=32 * 1024),
+    programs=("codex",),
+    folders=(".codex",),
+    variables=("CODEX_HOME",),
+    next_steps=("Start it here and trust the folder, then trust tokendiet's hooks under /hooks.",),
+    strict_json=True,
+    sample_start={"hook_event_name": "SessionStart", "source": "startup"},
+)

@@ -1,0 +1,42 @@
+"""What is installed for Cursor, by its documentation."""
+
+from tokendiet.agents.layouts import HOOK_SECONDS
+from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Default, Edit, Hook, Instructions, Server, Setup
+
+MCP = ".cursor/mcp.json"
+CLI = ".cursor/cli.json"
+HOOKS = ".cursor/hooks.json"
+RULE = f".cursor/rules/{NAME}.mdc"
+MATCHERS = {"sessionStart": "", "postToolUse": "Shell|Write", "postToolUseFailure": "Shell", "preCompact": ""}
+
+
+def edits(setup: Setup) -> list[Edit]:
+    # It does not start servers in the workspace.
+    server = {**setup.server(MCP), "args": ["serve", "-C", "${workspaceFolder}"]}
+    return [
+        Server(MCP, ("mcpServers", NAME), server),
+        AddItem(CLI, ("permissions", "allow"), f"Mcp({NAME}:*)"),
+        Default(CLI, ("permissions", "deny"), []),
+        *(_hooks(setup) if setup.hooks else []),
+    ]
+
+
+def _hooks(setup: Setup) -> list[Edit]:
+    handler = {"command": setup.hook_command(HOOKS, "cursor", powershell=setup.windows), "timeout": HOOK_SECONDS}
+    hooks = [
+        Hook(HOOKS, ("hooks", event), handler | ({"matcher": matcher} if matcher else {}))
+        for event, matcher in MATCHERS.items()
+    ]
+    return [Default(HOOKS, ("version",), 1), *hooks]
+
+
+AGENT = Agent(
+    "cursor",
+    "Cursor",
+    edits,
+    Instructions(lambda files: files & {RULE, "AGENTS.md", "CLAUDE.md"}, {RULE: {"alwaysApply": True}}),
+    programs=("cursor", "cursor-agent"),
+    folders=(".cursor",),
+    next_steps=("Trust the workspace, and switch the tokendiet server on in its MCP settings (CLI: --approve-mcps).",),
+    sample_start={"hook_event_name": "sessionStart", "cursor_version": ""},
+)

@@ -1,0 +1,44 @@
+"""Gemini CLI's hook payloads."""
+
+import re
+from collections.abc import Mapping
+
+from tokendiet.agents.payloads import Payload, content, event_of, failed, table, text, tool_call, write_nested
+from tokendiet.core.plugins.events import EventKind, HookEvent, HookFormat, ToolKind, ToolUse
+
+EVENTS: dict[str, EventKind] = {
+    "SessionStart": "start", "BeforeAgent": "prompt", "AfterTool": "tool", "PreCompress": "compact",
+    "AfterAgent": "stop", "SessionEnd": "end",
+}  # fmt: skip
+TOOLS: dict[str, ToolKind] = {
+    "run_shell_command": "shell", "replace": "edit", "write_file": "edit", "read_file": "read",
+    "grep_search": "search", "glob": "search",
+}  # fmt: skip
+
+
+def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+    kind = EVENTS.get(text(payload, "hook_event_name"))
+    # The automatic PreCompress comes before every request, whether or not anything is compressed.
+    if not kind or "timestamp" not in payload or (kind == "compact" and payload.get("trigger") != "manual"):
+        return None
+    event = event_of("gemini", kind, payload, _tool(payload) if kind == "tool" else None)
+    # The start hook's own text comes back as part of the first prompt.
+    return event._replace(prompt=event.prompt.rpartition("</hook_context>")[2].lstrip())
+
+
+def _tool(payload: Payload) -> ToolUse:
+    call = tool_call(TOOLS, text(payload, "tool_name"), payload.get("tool_input"))
+    response = table(payload.get("tool_response"))
+    for_model = content(response.get("llmContent"))
+    if call.kind == "shell" and "Output: " in for_model:
+        code = re.search(r"^Exit Code: (-?\d{1,10})$", for_model[-200:], re.MULTILINE)
+        output = text(response, "returnDisplay") or for_model
+        return call._replace(output=output, exit_code=int(code[1]) if code else 0)
+    if response.get("error"):
+        return failed(call, for_model)
+    if call.name == "write_file":
+        return call._replace(removed=text(response.get("returnDisplay"), "originalContent"))
+    return call._replace(output=for_model)
+
+
+FORMAT = HookFormat("gemini", read, write_nested)

@@ -1,0 +1,47 @@
+"""What several agents install alike."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tokendiet.core.plugins.agent import NAME, Block, Edit, Hook, Server, SetKey, Setup
+
+HOOK_SECONDS = 10
+COMMANDS = ("status", "report", "microskills", "toolprune", "config")
+SUMMARY = "A local code graph that makes coding agents cheaper and better on a repository"
+PLUGIN = "plugin"  # the plugin's folder in the marketplace
+PLUGIN_ID = f"{NAME}@{NAME}"
+SKILL = f"skills/{NAME}/SKILL.md"
+
+
+def mcp_json_server(setup: Setup, file: str = ".mcp.json") -> Server:
+    """Claude Code, Copilot CLI and VS Code share this entry. Each ignores the others' way to load tools up front."""
+    return Server(file, ("mcpServers", NAME), {**setup.server(file), "alwaysLoad": True, "deferTools": "never"})
+
+
+def grouped_hooks(file: str, matchers: Mapping[str, str], command: str, **fields: Any) -> list[Edit]:
+    """Claude Code's layout: each event has groups, and a group has a matcher and handlers."""
+    handler = {"type": "command", "command": command, "timeout": HOOK_SECONDS, **fields}
+    return [
+        Hook(file, ("hooks", event), handler, {"matcher": matcher} if matcher else {})
+        for event, matcher in matchers.items()
+    ]
+
+
+def command_skill(setup: Setup, folder: str) -> Block:
+    """Our commands as one skill. Only the user can invoke it, which keeps it out of the model's request."""
+    file = f"{folder}/{SKILL}"
+    text = (
+        f"Run `{setup.quoted_program(file)}` in the shell with the user's arguments, or with `status` if there are "
+        "none. Show its output as it is, and do nothing else."
+    )
+    front_matter = {
+        "name": NAME,
+        "description": f"Run tokendiet {', '.join(COMMANDS)}",
+        "argument-hint": " | ".join(COMMANDS),
+        "disable-model-invocation": True,
+    }
+    return Block(file, text, front_matter)
+
+
+def json_file(file: str, **values: Any) -> list[Edit]:
+    return [SetKey(file, (key,), value) for key, value in values.items()]

@@ -1,0 +1,97 @@
+"""What the agents' hook formats have in common. Most of them began as a copy of Claude Code's."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from tokendiet.core.plugins.events import EventKind, HookEvent, HookReply, StartSource, ToolKind, ToolUse
+
+Payload = Mapping[str, Any]
+
+EVENTS: dict[str, EventKind] = {
+    "SessionStart": "start",
+    "SubagentStart": "subagent",
+    "UserPromptSubmit": "prompt",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "Stop": "stop",
+    "SessionEnd": "end",
+}
+SOURCES: dict[str, StartSource] = {"resume": "resume", "fork": "fork", "clear": "clear", "compact": "compact"}
+PATH_KEYS = ("file_path", "path", "filePath", "notebook_path")
+REPLACED_KEYS = ("old_string", "old_str", "oldText", "oldString", "oldStr")
+PATCH_START = "*** Begin Patch"
+
+
+def text(value: object, *keys: str) -> str:
+    """The first of `keys` that holds a string. Payloads are not ours, so any field may be absent or of any type."""
+    found = (table(value).get(key) for key in keys)
+    return next((item for item in found if isinstance(item, str)), "")
+
+
+def table(value: object) -> Payload:
+    """An object, which some agents send as a JSON string."""
+    if isinstance(value, str) and value.startswith("{"):
+        try:
+            value = json.loads(value)
+        except ValueError:
+            return {}
+    return value if isinstance(value, dict) else {}
+
+
+def content(value: object) -> str:
+    """A string, or the text of a list of content blocks."""
+    if isinstance(value, list):
+        return "\n".join(text(block, "text") for block in value)
+    return value if isinstance(value, str) else ""
+
+
+def event_of(agent: str, kind: EventKind, payload: Payload, tool: ToolUse | None = None) -> HookEvent:
+    return HookEvent(
+        agent,
+        kind,
+        session=text(payload, "session_id", "sessionId"),
+        cwd=text(payload, "cwd"),
+        name=text(payload, "hook_event_name"),
+        subagent=text(payload, "agent_id"),
+        transcript=text(payload, "transcript_path", "transcriptPath"),
+        source=SOURCES.get(text(payload, "source"), "startup"),
+        prompt=text(payload, "prompt"),
+        tool=tool,
+    )
+
+
+def tool_call(kinds: Mapping[str, ToolKind], name: str, arguments: object, call_id: str = "") -> ToolUse:
+    """What a tool was asked to do. The caller adds the result."""
+    kind = kinds.get(name, "mcp" if name.startswith("mcp_") else "other")
+    call = ToolUse(kind, name, call_id)
+    if kind == "shell":
+        return call._replace(command=text(arguments, "command"))
+    if kind not in ("edit", "read"):
+        return call
+    patch = text(arguments, "command", "input") or content(arguments)
+    if patch.lstrip().startswith(PATCH_START):
+        paths = re.findall(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", patch, re.MULTILINE)
+        lines = [line[1:] for line in patch.splitlines() if line.startswith("-")]
+        return call._replace(paths=tuple(paths), removed=None if "*** Delete File" in patch else "\n".join(lines))
+    edits = table(arguments).get("edits")
+    replaced = [text(edit, *REPLACED_KEYS) for edit in (edits if isinstance(edits, list) else [arguments])]
+    path = text(arguments, *PATH_KEYS)
+    return call._replace(paths=(path,) if path else (), removed="\n".join(replaced) or None)
+
+
+def failed(call: ToolUse, output: str) -> ToolUse:
+    """A call that the tool refused or could not finish. Such an edit changed no file."""
+    return ToolUse("other", call.name, call.id, output=output) if call.kind == "edit" else call._replace(output=output)
+
+
+def nested(event: HookEvent, reply: HookReply) -> dict[str, Any]:
+    output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
+    if reply.context:
+        output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": reply.context}
+    return output
+
+
+def write_nested(event: HookEvent, reply: HookReply) -> str:
+    return json.dumps(nested(event, reply))

@@ -1,0 +1,33 @@
+"""Pi's events, as extension.js passes them on."""
+
+import json
+from collections.abc import Mapping
+
+from tokendiet.agents.payloads import Payload, content, event_of, failed, table, text, tool_call
+from tokendiet.core.plugins.events import EventKind, HookEvent, HookFormat, ToolKind, ToolUse
+
+EVENTS: dict[str, EventKind] = {
+    "session_start": "start", "before_agent_start": "prompt", "tool_result": "tool", "agent_end": "stop",
+    "session_shutdown": "end",
+}  # fmt: skip
+TOOLS: dict[str, ToolKind] = {
+    "bash": "shell", "powershell": "shell", "edit": "edit", "write": "edit", "read": "read", "grep": "search",
+    "find": "search",
+}  # fmt: skip
+
+
+def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+    kind = EVENTS.get(text(payload, "type"))
+    return kind and event_of("pi", kind, payload, _tool(payload) if kind == "tool" else None)
+
+
+def _tool(payload: Payload) -> ToolUse:
+    call = tool_call(TOOLS, text(payload, "toolName"), payload.get("input"), text(payload, "toolCallId"))
+    result = table(payload.get("structuredContent"))
+    if isinstance(code := result.get("exit_code"), int):
+        return call._replace(output=text(result, "output"), exit_code=code)
+    output = content(payload.get("content"))
+    return failed(call, output) if payload.get("isError") else call._replace(output=output)
+
+
+FORMAT = HookFormat("pi", read, lambda _, reply: json.dumps({"context": reply.context, "notice": reply.notice}))

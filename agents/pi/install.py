@@ -1,0 +1,61 @@
+"""What is installed for Pi."""
+
+import json
+from collections.abc import Set
+from pathlib import Path
+from typing import Any
+
+from tokendiet.agents.layouts import COMMANDS, HOOK_SECONDS, SUMMARY, json_file
+from tokendiet.agents.pi.hooks import TOOLS
+from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions, Server, Setup
+
+MCP = ".pi/mcp.json"
+EXTENSION = f"extensions/{NAME}.js"
+CONTEXT_FILES = ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md")
+
+
+def edits(setup: Setup) -> list[Edit]:
+    return [Server(MCP, ("mcpServers", NAME), _server(setup, MCP)), _extension(setup, f".pi/{EXTENSION}", "pi")]
+
+
+def package(setup: Setup) -> list[Edit]:
+    file = f"pi/{EXTENSION}"
+    return [
+        *json_file("pi/package.json", name=NAME, description=SUMMARY, pi={"extensions": [f"./{EXTENSION}"]}),
+        _extension(setup, file, "pi-package", _server(setup, file)),
+    ]
+
+
+def reads(files: Set[str]) -> Set[str]:
+    return set([file for file in CONTEXT_FILES if file in files][:1])
+
+
+def _server(setup: Setup, file: str) -> dict[str, Any]:
+    return {**setup.server(file), "exposure": "direct"}
+
+
+def _extension(setup: Setup, file: str, via: str, server: dict[str, Any] | None = None) -> Block:
+    values = {
+        "program": setup.program(file),
+        "server": server,
+        "hook": setup.hook_arguments(via) if setup.hooks else None,
+        "hookMilliseconds": HOOK_SECONDS * 1000,
+        "tools": [name for name, kind in TOOLS.items() if kind in ("shell", "edit")],
+        "commands": COMMANDS,
+    }
+    source = Path(__file__).with_name("extension.js").read_text(encoding="utf-8")
+    return Block(file, f"const SETUP = {json.dumps(values)};\n{source.rstrip()}")
+
+
+AGENT = Agent(
+    "pi",
+    "Pi",
+    edits,
+    Instructions(reads, {file: {} for file in CONTEXT_FILES[:2]}),
+    programs=("pi",),
+    folders=(".pi",),
+    variables=("PI_CODING_AGENT_DIR",),
+    next_steps=("Start it in the repository's top folder, and trust the project when it asks.",),
+    package=package,
+    package_steps=("pi install {folder}/pi",),
+)

@@ -1,0 +1,27 @@
+"""`tokendiet hook`, for --help. The entry point runs the hook itself, without argparse."""
+
+from argparse import ArgumentParser, Namespace
+
+from tokendiet.core.plugins.command import Command
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--budget", default="", metavar="N", help="tokens for the map and notes at session start")
+    parser.add_argument("--via", default="", metavar="NAME", help="the agent whose settings hold this hook")
+    parser.add_argument("--instruct", action="store_true", help="add the instructions that no file gives the agent")
+
+
+def run(options: Namespace) -> int:
+    from tokendiet.core.sessions.dispatch import run_hook
+
+    instruct = ["--instruct"] if options.instruct else []
+    return run_hook(["-C", options.directory, "--via", options.via, "--budget", options.budget, *instruct])
+
+
+COMMAND = Command(
+    "hook",
+    "Answer an agent's hook event, given as JSON on standard input. Always exits 0",
+    run,
+    configure,
+    ("hook < payload.json",),
+)
