@@ -34,4 +34,5 @@ def _standing(tool: str) -> Standing:
     return "optional" if tool in OPTIONAL else "protected" if tool in PROTECTED else "proposed"
 
 
-PRUNER = Pruner("claude", switches, ".claude/settings.local.json")
+BARE = ("claude", "-p", "--tools", "", "--strict-mcp-config", "--system-prompt", "Answer exactly as asked.")
+PRUNER = Pruner("claude", switches, ".claude/settings.local.json", bare=BARE)

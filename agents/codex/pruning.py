@@ -21,4 +21,5 @@ def switches(tools: Sequence[str]) -> list[Switch]:
     ]
 
 
-PRUNER = Pruner("codex", switches, ".codex/config.toml")
+BARE = ("codex", "exec", "--skip-git-repo-check", "--sandbox", "read-only", "--disable", "shell_tool")
+PRUNER = Pruner("codex", switches, ".codex/config.toml", bare=BARE)

@@ -20,4 +20,5 @@ def switches(tools: Sequence[str]) -> list[Switch]:
     return [switch for switch in SWITCHES if switch.name in tools]
 
 
-PRUNER = Pruner("copilot", switches, flag="copilot --excluded-tools", built_in=SCHEMA_TOKENS)
+BARE = ("copilot", "--silent", "--no-custom-instructions", "--disable-builtin-mcps", "--available-tools", "none")
+PRUNER = Pruner("copilot", switches, flag="copilot --excluded-tools", built_in=SCHEMA_TOKENS, bare=BARE)

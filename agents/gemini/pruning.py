@@ -16,4 +16,6 @@ def switches(tools: Sequence[str]) -> list[Switch]:
     ]
 
 
-PRUNER = Pruner("gemini", switches, ".gemini/settings.json", built_in=OPTIONAL | PROTECTED)
+# Without a terminal, Gemini offers no tool that would need approval.
+BARE = ("gemini", "--skip-trust", "--approval-mode", "default", "--allowed-mcp-server-names", "none")
+PRUNER = Pruner("gemini", switches, ".gemini/settings.json", built_in=OPTIONAL | PROTECTED, bare=BARE)

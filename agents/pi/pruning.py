@@ -11,4 +11,4 @@ def switches(tools: Sequence[str]) -> list[Switch]:
     return [Switch(tool, (tool,), "protected", ("defaultTools",), f"-{tool}") for tool in tools if tool in BUILT_IN]
 
 
-PRUNER = Pruner("pi", switches, ".pi/settings.json")
+PRUNER = Pruner("pi", switches, ".pi/settings.json", bare=("pi", "-p", "--no-tools", "--no-mcp"))

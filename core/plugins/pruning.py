@@ -26,6 +26,7 @@ class Pruner(NamedTuple):
     file: str = ""  # the agent's personal settings, relative to the repository
     flag: str = ""  # the command line that takes tool names, where no setting exists
     built_in: Mapping[str, int] = {}  # schema tokens by tool, for an agent whose transcripts list no tools
+    bare: tuple[str, ...] = ()  # answers a question from stdin with its tools left out; takes `--model`
 
 
 def by_server(tools: Sequence[str], prefix: str = "mcp__", separator: str = "__") -> dict[str, tuple[str, ...]]:

@@ -1,0 +1,52 @@
+"""Starts the work that no agent should wait for, in a process that ends by itself."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
+from tokendiet.core.plugins.events import HookEvent
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.sessions import live
+from tokendiet.core.settings import Settings
+
+HANDOVER_SECONDS = 0.8  # agents cancel an end hook after a second
+
+
+def respond(event: HookEvent, repository: Repository, settings: Settings) -> None:
+    """Learns when a session ends, and at the next start for sessions whose end was never told."""
+    ended = live.state_file(repository, "ended", event.agent, event.session)
+    if event.kind == "start":
+        ended.unlink(missing_ok=True)
+        if event.source not in ("startup", "clear"):
+            return
+    else:
+        live.save(ended, {})
+    if not settings["microskills.enabled"] and settings["toolprune.mode"] == "off":
+        return
+    worker = start_worker(repository, "learn", event.session if event.kind == "start" else "")
+    if event.kind != "start" and _first_pruning_is_due(repository, event.agent, settings):
+        with suppress(subprocess.TimeoutExpired):  # agents read their settings at launch, which may follow at once
+            worker.wait(HANDOVER_SECONDS)
+
+
+def start_worker(repository: Repository, *job: str) -> "subprocess.Popen[bytes]":
+    repository.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return subprocess.Popen(
+        # -P keeps a repository's modules from shadowing ours.
+        [sys.executable, "-P", "-m", f"{__package__}.worker", os.fspath(repository.root), *job],
+        cwd=repository.data_dir,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def _first_pruning_is_due(repository: Repository, agent: str, settings: Settings) -> bool:
+    from tokendiet.core.sessions.history import open_history
+
+    with open_history(repository) as db:
+        (earlier,) = db.execute("SELECT count(*) FROM sessions WHERE agent = ? AND context", [agent]).fetchone()
+    return bool(settings["toolprune.mode"] == "auto" and earlier + 1 == settings["toolprune.sessions"])

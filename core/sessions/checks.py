@@ -1,0 +1,63 @@
+"""Tells from a command's result whether a check failed, and which failure it was."""
+
+import re
+import zlib
+from typing import NamedTuple
+
+from tokendiet.core.plugins.events import ToolUse
+from tokendiet.core.sessions.shell import Script
+
+OUTPUT_TAIL = 30_000
+LINE_LENGTH = 300
+# Each pattern is tried on a line only if the line has one of these, which spares most hooks from compiling them.
+HINTS = ("rror", "ERROR", "FAIL", "ail", "xception", "panic", "not ok", "●", "✖", "\u00d7")
+FAILING_TEST = (
+    r"(?:FAIL(?:ED)?|ERROR):? +\S+(?:::|\.\w| \().*|--- FAIL: \S+|test \S+ \.\.\. FAILED|\S+::\S+ (?:FAILED|ERROR)"
+    r"|not ok \d+.*|[●✖\u00d7] .+|rspec \./\S+.*|Failed \S+ \[.*"
+)
+ERROR_LINE = (
+    r"(?:E +|Uncaught )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?(?::.*)?$|E +assert .*|panic: .*"
+    r"|thread '.*' .*panicked.*|(?:\S+:? )?(?:fatal )?error(?:\[\w+\]| \w+\d)?: .*|Exception in thread .*"
+)
+FAILED_SUMMARY = (
+    r"\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^FAILED\b|^FAIL\b|BUILD FAIL|^make.*\*\*\*|^Traceback \("
+    r"|Failures: [1-9]|^# fail [1-9]|^npm (?:ERR!|error)"
+)
+# What differs between two runs of the same failure: addresses, durations, times, line numbers and temporary paths.
+NOISE = r"0x[0-9a-f]+|\d+(?:\.\d+)? ?m?s\b|\d{5,}|line \d+|(?<=\w):\d+|\(\d+(?:,\d+)?\)|\S*/(?:te?mp|var/folders)/\S+"
+
+
+class Failure(NamedTuple):
+    signature: str
+    lines: list[str]  # the failing tests and the last error
+
+
+def failure_of(tool: ToolUse, script: Script) -> Failure | None:
+    """Where a pipe hides the exit code, or the agent does not give it, the output decides."""
+    if not script.calls:
+        return None
+    if tool.exit_code == 0 and not any(call.masked for call in script.calls):
+        return None
+    if not tool.exit_code and not any(hint in tool.output[-OUTPUT_TAIL:] for hint in HINTS):
+        return None
+    lines = plain_lines(tool.output)
+    hinted = [line for line in lines if any(hint in line for hint in HINTS) or line.startswith("E ")]
+    tests = sorted(set(filter(re.compile(FAILING_TEST).match, hinted)))
+    errors = list(filter(re.compile(ERROR_LINE).match, hinted))
+    if not (tool.exit_code or tests or errors or any(map(re.compile(FAILED_SUMMARY).search, lines))):
+        return None
+    telling = [*tests, *errors[-1:]] or [script.calls[-1].program, *lines[-2:]]
+    return Failure(digest(re.sub(NOISE, "", "\n".join(telling))), telling)
+
+
+def plain_lines(output: str) -> list[str]:
+    """The end of an output, without colours, indentation and empty lines."""
+    text = output[-OUTPUT_TAIL:]
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text)
+    return [line for raw in text.splitlines() if (line := raw.strip()[:LINE_LENGTH])]
+
+
+def digest(text: str) -> str:
+    """Short enough that a secret in the text cannot be recovered from it."""
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"

@@ -1,0 +1,66 @@
+"""Asks a model one question through the user's own agent, without tools, and books the cost."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+
+import platformdirs
+
+from tokendiet.core import catalog
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.pruning import Pruner
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.plugins.text import decode
+from tokendiet.core.plugins.transcripts import ModelCall
+from tokendiet.core.sessions import ledger
+from tokendiet.core.sessions.microskills.ways import is_plain
+from tokendiet.core.sessions.responders import HELPER_MARK
+from tokendiet.core.sessions.transcripts import Reading, find_transcripts
+from tokendiet.core.settings import Settings
+from tokendiet.core.tokens import estimate
+
+ANSWER_SECONDS = 60
+
+
+def ask(repository: Repository, settings: Settings, agent: str, session: str, helper: str, question: str) -> str:
+    pruner: Pruner | None = catalog.load("pruners", agent)
+    program = shutil.which(pruner.bare[0]) if pruner and pruner.bare else None
+    if not pruner or not program:
+        raise UserError(f"the {helper} needs {agent}'s command line on PATH.")
+    # Outside the repository, the agent loads none of its instructions, and this run is none of its sessions.
+    folder = (platformdirs.user_cache_path("tokendiet") / "helpers" / repository.key / helper).resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    model = ["--model", settings["helpers.model"]] if settings["helpers.model"] else []
+    began, answer = time.time(), ""
+    try:
+        answer = decode(
+            subprocess.run(
+                [program, *pruner.bare[1:], *model],
+                input=question.encode(errors="replace"),
+                cwd=folder,
+                env=os.environ | {HELPER_MARK: "1", "PWD": str(folder)},
+                capture_output=True,
+                check=True,
+                timeout=ANSWER_SECONDS,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            ).stdout
+        )
+    except subprocess.SubprocessError as error:
+        raise UserError(f"the {helper} got no answer from {agent}: {error}") from error
+    finally:
+        if tokens := _billed(Repository(folder), began) or (answer and estimate(question + answer)):
+            ledger.record(repository, "helper", tokens, agent=agent, session=session, name=helper)
+    return answer
+
+
+def masked(line: str) -> str:
+    """An output line without quoted text, values, or words that could be secrets."""
+    line = re.sub(r"(['\"]).*?\1|(?<==)\S+", "...", line)
+    return " ".join(word if is_plain(word.strip("()[],")) else "..." for word in line.split())[:200]
+
+
+def _billed(folder: Repository, since: float) -> int:
+    own = (transcript for transcript in find_transcripts(folder) if transcript.started >= since - 1)
+    return sum(sum(event.usage) for transcript in own for event in Reading(transcript) if isinstance(event, ModelCall))

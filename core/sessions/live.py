@@ -1,0 +1,42 @@
+"""What hooks remember during a session: a small JSON file for each mechanism, which may be lost without harm."""
+
+import json
+import os
+import time
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from tokendiet.core.plugins.repository import Repository
+
+FOLDER = "live"
+KEPT_SECONDS = 7 * 86400
+
+
+def state_file(repository: Repository, mechanism: str, *owner: str) -> Path:
+    key = zlib.crc32("\n".join(owner).encode(errors="replace"))
+    return repository.data_dir / FOLDER / f"{key:08x}.{mechanism}"
+
+
+def load(file: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        if isinstance(state := json.loads(file.read_bytes()), dict):
+            return state
+    return {}
+
+
+def save(file: Path, state: dict[str, Any]) -> None:
+    for folder in (file.parent.parent, file.parent):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    draft = file.with_name(f"{file.name}.{os.getpid()}")
+    with open(draft, "w", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+        json.dump(state, stream)
+    draft.replace(file)
+
+
+def sweep(repository: Repository) -> None:
+    for file in (repository.data_dir / FOLDER).glob("*"):
+        with suppress(OSError):
+            if file.stat().st_mtime < time.time() - KEPT_SECONDS:
+                file.unlink()

@@ -1,0 +1,32 @@
+"""Tells the user, once, when going on with a long context costs more than starting afresh."""
+
+from pathlib import Path
+
+from tokendiet.core.plugins.events import HookEvent, HookReply
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.sessions import live
+from tokendiet.core.settings import Settings
+
+# Prices relative to fresh input, and the model calls that a further request is taken to need.
+CACHE_READ = 0.1
+CACHE_WRITE = 1.25
+CALLS_AHEAD = 20
+
+
+def respond(event: HookEvent, repository: Repository, settings: Settings) -> HookReply | None:
+    told = live.state_file(repository, "long", event.agent, event.session)
+    if not event.transcript or event.subagent or told.exists():
+        return None
+    from tokendiet.core.sessions.transcripts import latest_usage
+
+    usage = latest_usage(event.agent, Path(event.transcript))
+    going_on = usage.context * CACHE_READ * CALLS_AHEAD if usage else 0
+    restarting = settings["longcontext.restart"] * (CACHE_WRITE + CACHE_READ * CALLS_AHEAD)
+    if not usage or going_on <= restarting:
+        return None
+    live.save(told, {})
+    handoff = " The new session is told where the work stood." if settings["handoff.enabled"] else ""
+    return HookReply(
+        notice=f"tokendiet: each model call now re-sends {usage.context:,} tokens. Clearing or compacting would cut "
+        f"the next {CALLS_AHEAD} calls' cost by an estimated {1 - restarting / going_on:.0%}.{handoff}"
+    )

@@ -1,0 +1,1 @@
+"""Environment facts that sessions keep finding by failing."""

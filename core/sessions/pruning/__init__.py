@@ -1,0 +1,1 @@
+"""Leaves out the tools that an agent loads and never uses."""
