@@ -22,7 +22,9 @@ MATCHERS = {
 
 def edits(setup: Setup) -> list[Edit]:
     # Only the local settings are loaded when it is started in a subfolder.
-    file, via = (".claude/settings.json", "claude-shared") if setup.shared else (".claude/settings.local.json", "claude")
+    file, via = (
+        (".claude/settings.json", "claude-shared") if setup.shared else (".claude/settings.local.json", "claude")
+    )
     return [
         mcp_json_server(setup),
         AddItem(file, ("enabledMcpjsonServers",), NAME),

@@ -4,7 +4,15 @@ import os
 from collections.abc import Mapping
 
 from tokendiet.agents.payloads import (
-    EVENTS, Payload, content, event_of, failed, table, text, tool_call, write_nested,
+    EVENTS,
+    Payload,
+    content,
+    event_of,
+    failed,
+    table,
+    text,
+    tool_call,
+    write_nested,
 )
 from tokendiet.core.plugins.events import HookEvent, HookFormat, ToolKind, ToolUse
 

@@ -9,7 +9,9 @@ from tokendiet.core.plugins.events import EventKind, HookEvent, HookFormat, Hook
 
 TOOLS: dict[str, ToolKind] = {
     **dict.fromkeys(("bash", "powershell", "Bash", "run_in_terminal"), "shell"),
-    **dict.fromkeys(("edit", "create", "apply_patch", "Edit", "Write", "replace_string_in_file", "create_file"), "edit"),
+    **dict.fromkeys(
+        ("edit", "create", "apply_patch", "Edit", "Write", "replace_string_in_file", "create_file"), "edit"
+    ),
     **dict.fromkeys(("view", "Read", "read_file"), "read"),
     **dict.fromkeys(("grep", "rg", "glob", "Grep", "Glob"), "search"),
 }

@@ -11,7 +11,9 @@ RULE = f".kiro/steering/{NAME}.md"
 def edits(setup: Setup) -> list[Edit]:
     server = Server(MCP, ("mcpServers", NAME), {**setup.server(MCP), "autoApprove": list(TOOLS)})
     action = {"type": "command", "command": setup.hook_command(HOOKS, "kiro", powershell=setup.windows)}
-    start = Hook(HOOKS, ("hooks",), {"name": NAME, "trigger": "SessionStart", "action": action, "timeout": HOOK_SECONDS})
+    start = Hook(
+        HOOKS, ("hooks",), {"name": NAME, "trigger": "SessionStart", "action": action, "timeout": HOOK_SECONDS}
+    )
     return [server, Default(HOOKS, ("version",), "v1"), start] if setup.hooks else [server]
 
 

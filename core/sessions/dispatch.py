@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from itertools import pairwise
 
 from tokendiet.core import catalog
 from tokendiet.core.plugins.errors import UserError
@@ -73,7 +74,7 @@ def _answer(arguments: list[str]) -> str:
 def _option(arguments: list[str], name: str) -> str:
     """Not argparse: it is slow to import, and a command written by a later version must still run."""
     words = [word for argument in arguments for word in argument.split("=", 1)]
-    return next((value for word, value in zip(words, words[1:], strict=False) if word == name), "").rstrip(";")
+    return next((value for word, value in pairwise(words) if word == name), "").rstrip(";")
 
 
 def _payload() -> dict[str, object]:

@@ -93,5 +93,7 @@ def _marker(event: HookEvent, suffix: str, *more: object) -> Path:
 def _forget_old_markers() -> None:
     for marker in _markers().glob("*"):
         with suppress(OSError):
-            if time.time() - marker.stat().st_mtime > (CLAIM_SECONDS if marker.suffix == ".claim" else COMPACTION_SECONDS):
+            if time.time() - marker.stat().st_mtime > (
+                CLAIM_SECONDS if marker.suffix == ".claim" else COMPACTION_SECONDS
+            ):
                 marker.unlink()
