@@ -4,20 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tokendiet.agents.claude.hooks import TOOLS
+from tokendiet.agents.payloads import tool_call
 from tokendiet.core.plugins import transcripts as log
-from tokendiet.core.plugins.events import ToolKind, ToolUse
 
-KINDS: dict[str, ToolKind] = {
-    "Bash": "shell",
-    "PowerShell": "shell",
-    "Edit": "edit",
-    "MultiEdit": "edit",
-    "NotebookEdit": "edit",
-    "Write": "edit",
-    "Read": "read",
-    "Grep": "search",
-    "Glob": "search",
-}
 EXIT_CODE = re.compile(r"Exit code (\d+)\n?")
 NOT_TYPED = ("<local-command-", "<command-name>", "<bash-", "<task-notification>", "[Request interrupted")
 FOLDER_NAME_LIMIT = 200  # longer names are cut and end in a hash
@@ -72,12 +62,7 @@ def _reply(row: log.Row) -> Iterator[log.Parsed]:
     yield log.ModelCall(log.moment(row["timestamp"]), log.text_of(message.get("id") or row["uuid"]), usage)
     for block in message["content"]:
         if block["type"] == "tool_use":
-            name, given = log.text_of(block["name"]), block["input"]
-            kind = KINDS.get(name, "mcp" if name.startswith("mcp__") else "other")
-            command = log.text_of(given.get("command")) if kind == "shell" else ""
-            paths = log.strings(given, "file_path", "notebook_path")
-            removed = log.text_of(given["old_string"]) if "old_string" in given else None
-            yield log.ToolStarted(ToolUse(kind, name, log.text_of(block["id"]), command, paths, removed=removed))
+            yield log.ToolStarted(tool_call(TOOLS, block["name"], block["input"], log.text_of(block["id"])))
 
 
 def _user(row: log.Row) -> Iterator[log.Parsed]:

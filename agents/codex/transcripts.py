@@ -72,7 +72,10 @@ def _item(time: float, item: log.Row) -> Iterator[log.Parsed]:
         case "FileChange":
             lines = [line for change in item["changes"].values() for line in change.get("unified_diff", "").split("\n")]
             removed = log.text_of("\n".join(line[1:] for line in lines if line.startswith("-")))
-            paths, output = tuple(map(log.text_of, item["changes"])), "".join(log.strings(item, "stdout", "stderr"))
+            paths, output = (
+                tuple(map(log.text_of, item["changes"])),
+                log.text_of(item.get("stdout") or item.get("stderr")),
+            )
             yield log.ToolCall(time, ToolUse("edit", "apply_patch", call, "", paths, output, failed, removed))
         case "McpToolCall":
             name = log.text_of(f"mcp__{item['server']}__{item['tool']}")

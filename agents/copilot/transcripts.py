@@ -4,22 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tokendiet.agents.copilot.hooks import TOOLS
+from tokendiet.agents.payloads import tool_call
 from tokendiet.core.plugins import transcripts as log
-from tokendiet.core.plugins.events import ToolKind, ToolUse
+from tokendiet.core.plugins.events import ToolUse
 
-KINDS: dict[str, ToolKind] = {
-    "bash": "shell",
-    "powershell": "shell",
-    "edit": "edit",
-    "create": "edit",
-    "apply_patch": "edit",
-    "view": "read",
-    "grep": "search",
-    "rg": "search",
-    "glob": "search",
-}
 SHELL_TRAILER = re.compile(r"<shellId: \S+ completed with exit code -?\d+>$")
-PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 
 
 def files(_: Sequence[Path]) -> Iterator[Path]:
@@ -57,13 +47,8 @@ def _usage(usage: log.Row) -> log.Usage:
 
 
 def _tool(data: log.Row) -> ToolUse:
-    name, call, given = log.text_of(data["toolName"]), log.text_of(data["toolCallId"]), data.get("arguments") or {}
-    kind = "mcp" if data.get("mcpServerName") else KINDS.get(name, "other")
-    if isinstance(given, str):
-        return ToolUse(kind, name, call, paths=tuple(PATCHED_FILE.findall(log.text_of(given))))
-    command = log.text_of(given.get("command")) if kind == "shell" else ""
-    removed = log.text_of(given["old_str"]) if "old_str" in given else None
-    return ToolUse(kind, name, call, command, log.strings(given, "path"), removed=removed)
+    tool = tool_call(TOOLS, data["toolName"], data.get("arguments"), log.text_of(data["toolCallId"]))
+    return tool._replace(kind="mcp") if data.get("mcpServerName") else tool
 
 
 READER = log.TranscriptReader("copilot", files, header, parse)

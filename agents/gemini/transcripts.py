@@ -5,19 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tokendiet.agents.gemini.hooks import TOOLS
+from tokendiet.agents.payloads import tool_call
 from tokendiet.core.plugins import transcripts as log
-from tokendiet.core.plugins.events import ToolKind, ToolUse
 
-KINDS: dict[str, ToolKind] = {
-    "run_shell_command": "shell",
-    "replace": "edit",
-    "write_file": "edit",
-    "read_file": "read",
-    "read_many_files": "read",
-    "grep_search": "search",
-    "glob": "search",
-    "list_directory": "search",
-}
 SHELL_TRAILER = re.compile(r"\n(?:Exit Code: (-?\d+)|Process Group PGID: \d+)$", re.MULTILINE)
 
 
@@ -49,15 +40,8 @@ def parse(row: log.Row) -> Iterator[log.Parsed]:
             usage = log.inclusive_usage(context, cached, 0, output + thoughts)
             yield log.ModelCall(log.moment(row["timestamp"]), log.text_of(row["id"]), usage)
             # The row is written again as its calls advance, but each result is passed to the model only once.
-            yield from (log.ToolStarted(_tool(call)) for call in row.get("toolCalls", ()))
-
-
-def _tool(call: log.Row) -> ToolUse:
-    name, given = log.text_of(call["name"]), call["args"]
-    kind = KINDS.get(name, "mcp" if name.startswith("mcp_") else "other")
-    command = log.text_of(given.get("command")) if kind == "shell" else ""
-    removed = log.text_of(given["old_string"]) if "old_string" in given else None
-    return ToolUse(kind, name, log.text_of(call["id"]), command, log.strings(given, "file_path"), removed=removed)
+            for call in row.get("toolCalls", ()):
+                yield log.ToolStarted(tool_call(TOOLS, call["name"], call["args"], log.text_of(call["id"])))
 
 
 def _results(time: float, parts: list[log.Row]) -> Iterator[log.ToolFinished]:
@@ -69,7 +53,7 @@ def _results(time: float, parts: list[log.Row]) -> Iterator[log.ToolFinished]:
         output, code = log.text_of(response.get("output")), 0
         if output.startswith("<untrusted_context>\n"):
             output = output.removeprefix("<untrusted_context>\n").rpartition("\n</untrusted_context>")[0]
-        if KINDS.get(result["name"]) == "shell":
+        if TOOLS.get(result["name"]) == "shell":
             code = next((int(found) for found in reversed(SHELL_TRAILER.findall(output)) if found), 0)
             output = SHELL_TRAILER.sub("", output).removeprefix("Output: ")
         yield log.ToolFinished(time, call, output, code)

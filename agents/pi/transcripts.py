@@ -4,19 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tokendiet.agents.payloads import tool_call
+from tokendiet.agents.pi.hooks import TOOLS
 from tokendiet.core.plugins import transcripts as log
-from tokendiet.core.plugins.events import ToolKind, ToolUse
 
-KINDS: dict[str, ToolKind] = {
-    "bash": "shell",
-    "powershell": "shell",
-    "edit": "edit",
-    "write": "edit",
-    "read": "read",
-    "grep": "search",
-    "find": "search",
-    "ls": "search",
-}
 EXIT_CODE = re.compile(r"^Command exited with code (\d+)$", re.MULTILINE)
 
 
@@ -52,7 +43,9 @@ def _message(time: float, row_id: str, message: log.Row) -> Iterator[log.Parsed]
             yield log.Prompt(time, log.text_of(message["content"]))
         case "assistant":
             yield log.ModelCall(time, log.text_of(message.get("responseId") or row_id), _usage(message))
-            yield from (log.ToolStarted(_tool(block)) for block in message["content"] if block["type"] == "toolCall")
+            for block in message["content"]:
+                if block["type"] == "toolCall":
+                    yield log.ToolStarted(tool_call(TOOLS, block["name"], block["arguments"], log.text_of(block["id"])))
         case "toolResult":
             output, call = log.text_of(message["content"]), log.text_of(message["toolCallId"])
             if not message.get("isError"):
@@ -61,15 +54,6 @@ def _message(time: float, row_id: str, message: log.Row) -> Iterator[log.Parsed]
                 yield log.ToolFinished(time, call, output[: endings[-1].start()].rstrip(), int(endings[-1][1]))
             else:
                 yield log.ToolFinished(time, call, output, None)
-
-
-def _tool(block: log.Row) -> ToolUse:
-    name, given = log.text_of(block["name"]), block["arguments"]
-    kind = KINDS.get(name, "mcp" if name.startswith("mcp__") else "other")
-    command = log.text_of(given.get("command")) if kind == "shell" else ""
-    edits = given.get("edits") if kind == "edit" else None
-    removed = "\n".join(log.text_of(edit.get("oldText")) for edit in edits) if isinstance(edits, list) else None
-    return ToolUse(kind, name, log.text_of(block["id"]), command, log.strings(given, "path"), removed=removed)
 
 
 READER = log.TranscriptReader("pi", files, header, parse)

@@ -121,10 +121,5 @@ def text_of(content: Any) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
-def strings(row: Row, *keys: str) -> tuple[str, ...]:
-    """The values of those keys that are set."""
-    return tuple(text_of(row[key]) for key in keys if row.get(key))
-
-
 def schema_sizes(tools: Iterable[Row], prefix: str = "") -> dict[str, int]:
     return {prefix + text_of(tool["name"]): len(json.dumps(tool, separators=(",", ":"))) for tool in tools}

@@ -190,7 +190,8 @@ class _Joiner:
         match half, self.open.pop(key, (0, None))[1]:
             case (ToolStarted(tool), ToolFinished() as result) | (ToolFinished() as result, ToolStarted(tool)):
                 code = 1 if result.exit_code is None and tool.kind != "shell" else result.exit_code
-                self._emit(position, ToolCall(result.time, tool._replace(output=result.output, exit_code=code)))
+                tool = tool._replace(command=text_of(tool.command), output=result.output, exit_code=code)
+                self._emit(position, ToolCall(result.time, tool))
             case _:
                 self.open[key] = (position, half)
                 if len(self.open) > OPEN_CALLS:
