@@ -13,6 +13,7 @@ from tokendiet.core.plugins.language import Language
 from tokendiet.core.plugins.specs import Specs
 
 PROJECT = "tokendiet"
+EXTRACTOR = sorted(Path(__file__).with_name("index").glob("*.py"))
 
 
 class Host(pluggy.PluginManager):
@@ -29,7 +30,7 @@ def discover() -> tuple[Catalog, list[Path]]:
     host = Host(PROJECT)
     host.add_hookspecs(Specs)
     catalog = Catalog([], [], [])
-    sources: list[Path] = []
+    sources = list(EXTRACTOR)
     # Built-in plugins come first, so that a later one of the same name or suffix replaces them.
     for entry in sorted(entry_points(group=PROJECT), key=lambda entry: (_package(entry)[0] != PROJECT, entry.name)):
         plugin = Plugin(entry.name, entry.module, *_package(entry))
@@ -67,7 +68,7 @@ def _describe(hook: str, item: Any, plugin: Plugin, files: list[Path]) -> Item:
     if isinstance(item, Language):
         grammar = item.load_grammar()
         stamp = hashlib.sha256(f"{plugin.version} {grammar.semantic_version} {grammar.parse_state_count}".encode())
-        for file in files:
+        for file in (*files, *item.queries, *EXTRACTOR):
             stamp.update(file.read_bytes())
         details = {
             "suffixes": item.suffixes,

@@ -1,0 +1,131 @@
+"""Runs a pack's queries and sorts the matches by the role that each pattern plays."""
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from tree_sitter import Node, Parser, Query, QueryCursor, Range, Tree
+from tree_sitter import Language as Grammar
+
+from tokendiet.core import catalog
+from tokendiet.core.index.facts import FLAGS
+from tokendiet.core.plugins.language import Language
+from tokendiet.core.plugins.text import decode
+
+PARSE_SECONDS = 10
+MAX_DEPTH = 1000
+MAX_REPARSE_DEPTH = 8
+CHUNK_BYTES = 1 << 16
+
+# A pattern's role is its capture that is one of these, or one of these followed by a dot.
+ROLES = re.compile(
+    r"@((?:definition|reference|import|export|pattern|parameter|local|assignment|narrow|scope|lambda|return|package"
+    r"|reparse|member|call|new|same|cast|either|tuple|step|module|self|super|literal|supertype)(?:\.[\w-]+)?|type\.[\w-]+)(?![\w.-])"
+)
+
+Captures = dict[str, list[Node]]
+
+
+class SkippedError(Exception):
+    """The file is left out, for the reason given."""
+
+
+class Pattern(NamedTuple):
+    role: str
+    order: int  # where several patterns match one node, the first in the query wins
+    settings: dict[str, str | None]
+    flags: int
+
+
+Match = tuple[Pattern, Captures]
+
+
+class Pack(NamedTuple):
+    language: Language
+    grammar: Grammar
+    query: Query
+    patterns: list[Pattern]
+
+
+@cache
+def compiled(name: str) -> Pack:
+    language = catalog.load("languages", name)
+    if language is None:
+        raise SkippedError("its language pack failed to load")
+    return compile_pack(language)
+
+
+def compile_pack(language: Language) -> Pack:
+    grammar = language.load_grammar()
+    source = re.sub(r"(?m)^\s*;.*", "", "\n".join(decode(file.read_bytes()) for file in language.queries))
+    query = Query(grammar, source)
+    encoded = source.encode()
+    patterns = []
+    for index in range(query.pattern_count):
+        text = encoded[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)].decode()
+        # A supertype is part of a definition, unless the pattern captures nothing else.
+        role = min(ROLES.findall(text), key=lambda role: role == "supertype", default="")
+        settings = query.pattern_settings(index)
+        flags = 0
+        for setting in settings:
+            flags |= FLAGS.get(setting, 0)
+        patterns.append(Pattern(role, index, settings, flags))
+    return Pack(language, grammar, query, patterns)
+
+
+def parse(grammar: Grammar, source: bytes) -> Tree:
+    deadline = time.process_time() + PARSE_SECONDS
+
+    def read(offset: int, _: object) -> bytes:
+        return source[offset : offset + CHUNK_BYTES] if time.process_time() < deadline else b""
+
+    tree = Parser(grammar).parse(read)
+    if time.process_time() >= deadline:
+        raise SkippedError(f"took over {PARSE_SECONDS} s to parse")
+    return tree
+
+
+def capture(pack: Pack, source: bytes) -> tuple[Tree, defaultdict[str, list[Match]]]:
+    tree = parse(pack.grammar, source)
+    if _too_deep(tree.root_node):
+        raise SkippedError(f"nested over {MAX_DEPTH} levels deep")
+    by_pattern: list[list[Captures]] = [[] for _ in pack.patterns]
+    reparsed = [pattern.order for pattern in pack.patterns if pattern.role == "reparse"]
+    roots = [tree.root_node]
+    for _ in range(MAX_REPARSE_DEPTH):
+        for root in roots:
+            for index, captures in QueryCursor(pack.query).matches(root):
+                by_pattern[index].append(captures)
+        regions = [by_pattern[index].pop()["reparse"][0] for index in reparsed for _ in list(by_pattern[index])]
+        roots = [_reparse(pack.grammar, source, region.range) for region in regions]
+    by_role: defaultdict[str, list[Match]] = defaultdict(list)
+    for pattern, found in zip(pack.patterns, by_pattern, strict=True):
+        by_role[pattern.role] += [(pattern, captures) for captures in found]
+    return tree, by_role
+
+
+def unparsed_lines(root: Node) -> Iterator[tuple[int, int]]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error:
+            yield node.start_point[0] + 1, node.end_point[0] + 1
+        elif node.has_error:
+            pending += reversed(node.children)
+
+
+def _reparse(grammar: Grammar, source: bytes, region: Range) -> Node:
+    return Parser(grammar, included_ranges=[region]).parse(source).root_node
+
+
+def _too_deep(root: Node) -> bool:
+    """Queries slow down sharply on very deep trees. Only a subtree with enough nodes can be one."""
+    level = [root]
+    for depth in range(MAX_DEPTH):
+        level = [child for node in level for child in node.children if child.descendant_count > MAX_DEPTH - depth]
+        if not level:
+            return False
+    return True

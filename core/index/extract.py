@@ -1,0 +1,38 @@
+"""From a file's text to its facts."""
+
+from array import array
+
+from tokendiet.core.index.captures import Pack, capture, unparsed_lines
+from tokendiet.core.index.definitions import Definitions
+from tokendiet.core.index.draft import Draft
+from tokendiet.core.index.facts import Facts
+from tokendiet.core.index.imports import bind_exports, bind_imports
+from tokendiet.core.index.lowering import Lowering
+from tokendiet.core.index.references import record_references
+from tokendiet.core.index.variables import Variables
+
+
+def extract(pack: Pack, text: str) -> Facts:
+    source = text.encode()
+    prepare = pack.language.prepare
+    tree, matches = capture(pack, prepare(source) if prepare else source)
+    draft = Draft(pack.language, source, tree.root_node, matches)
+    lowering = Lowering(draft)
+    definitions = Definitions(draft, lowering)
+    variables = Variables(draft, lowering, definitions)
+
+    definitions.declare()
+    bind_imports(draft, lowering)
+    variables.declare()
+    definitions.describe_types()
+    variables.describe_types()
+    bind_exports(draft, lowering)
+    record_references(draft, lowering)
+
+    facts = draft.facts
+    facts.expressions = draft.expressions
+    facts.references = {name: array("I", sites).tobytes() for name, sites in draft.sites.items()}
+    facts.aliases = list({(each.name, each.expression): each for each in reversed(facts.aliases)}.values())
+    facts.imports = list(dict.fromkeys(facts.imports))
+    facts.unparsed = list(unparsed_lines(tree.root_node))
+    return facts

@@ -1,0 +1,207 @@
+"""Which files belong to the repository. Folders are listed again only when they or the ignore rules change."""
+
+import os
+import stat
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import msgspec
+
+from tokendiet.core.index.packs import Packs
+from tokendiet.core.plugins.repository import INDEX_FOLDER, Repository, git_dir_of
+from tokendiet.core.settings import Settings
+
+IGNORE_FILE = ".gitignore"
+NEVER = frozenset({".git", ".hg", ".svn", ".jj", INDEX_FOLDER})
+DEPENDENCY_FOLDERS = frozenset({"node_modules", "bower_components", "site-packages", "__pycache__"})
+UNSETTLED = 0  # the stamp of something changed so lately that another change could go unseen
+MISSING = 1
+FINE_TICK_NS = 20_000_000
+COARSE_TICK_NS = 2_000_000_000
+
+
+def stamp_of(path: str) -> int:
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return MISSING
+    changed = max(status.st_mtime_ns, status.st_ctime_ns)
+    if 0 <= time.time_ns() - changed < (FINE_TICK_NS if changed % 1_000_000_000 else COARSE_TICK_NS):
+        return UNSETTLED
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+
+
+class Folder(msgspec.Struct, array_like=True, gc=False):
+    stamp: int
+    rules: int  # the stamp of its ignore file
+    files: list[str]
+    folders: list[str]
+
+
+class Listing(msgspec.Struct, array_like=True):
+    key: list[object] = []  # everything outside the tree that decides what is listed
+    folders: dict[str, Folder] = {}  # each ends in a slash, but the root is ""
+    git_stamp: int = MISSING
+    tracked: list[str] = []  # files that git tracks although they match an ignore rule
+
+    def paths(self) -> set[str]:
+        return {path + name for path, folder in self.folders.items() for name in folder.files}.union(self.tracked)
+
+
+class Lister:
+    def __init__(self, repository: Repository, packs: Packs, settings: Settings, watch: Callable[[str], None]) -> None:
+        self.repository = repository
+        self.root = os.path.join(repository.root, "")
+        self.packs = packs
+        self.include: list[str] = settings["index.include"]
+        self.exclude: list[str] = settings["index.exclude"]
+        self.watch = watch  # told of each folder before it is read
+
+    def update(self, listing: Listing, suspects: Iterable[str] | None) -> set[str] | None:
+        """Returns the paths that came or went, or None if nothing changed. `suspects` are the folders to check."""
+        key = self._key()
+        stale, rules_changed = set(), key != listing.key
+        for path in listing.folders if suspects is None else suspects:
+            if folder := listing.folders.get(path):
+                if folder.stamp == UNSETTLED or folder.stamp != stamp_of(self.root + path):
+                    stale.add(path)
+                elif folder.rules == MISSING:
+                    continue
+                if folder.rules == UNSETTLED or folder.rules != stamp_of(self.root + path + IGNORE_FILE):
+                    rules_changed = True
+        moved: set[str] = set()
+        if rules_changed:
+            before, listing.key, listing.folders = listing.paths(), key, {}
+            self._relist(listing, {""})
+            moved = before ^ listing.paths()
+        elif stale:
+            moved = self._relist(listing, stale)
+        git_stamp = stamp_of(str(self.repository.git_dir / "index")) if self.repository.git_dir else MISSING
+        if rules_changed or git_stamp == UNSETTLED or git_stamp != listing.git_stamp:
+            tracked = self._tracked_but_ignored()
+            moved |= set(tracked) ^ set(listing.tracked)
+            listing.git_stamp, listing.tracked = git_stamp, tracked
+        elif not stale:
+            return None
+        return moved
+
+    def _key(self) -> list[object]:
+        config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        rules = [f"{config}/git/ignore", f"{config}/git/config", os.path.expanduser("~/.gitconfig")]
+        if self.repository.common_dir:
+            rules.append(f"{self.repository.common_dir}/info/exclude")
+        stamps = [os.stat(path).st_mtime_ns for path in rules if os.path.exists(path)]
+        return [self.include, self.exclude, self.packs.key, stamps]
+
+    def _relist(self, listing: Listing, stale: set[str]) -> set[str]:
+        """Reads the stale folders, the way to them, and any new ones inside."""
+        import rignore
+
+        known, root, chosen = listing.folders, self.root, self._chooser()
+        on_the_way = {path[: index + 1] for path in stale for index, letter in enumerate(path) if letter == "/"}
+        found: dict[str, Folder] = {}
+
+        def enter(path: str) -> None:
+            self.watch(path)
+            found[path] = Folder(stamp_of(root + path), stamp_of(root + path + IGNORE_FILE), [], [])
+
+        def visit(entry: Path) -> bool:
+            """Records the entry, and says whether the walk should pass it by."""
+            full = str(entry)
+            path = full[len(root) :].replace(os.sep, "/")
+            parent, name = path[: path.rfind("/") + 1], path[path.rfind("/") + 1 :]
+            if parent not in found or not path.isprintable():
+                return bool(path)
+            wanted = self.packs.language_of(name) is not None
+            try:
+                mode = os.lstat(full).st_mode
+            except OSError:
+                return True
+            if not stat.S_ISDIR(mode):
+                if (wanted or (stat.S_ISLNK(mode) and os.path.isdir(full))) and chosen(path):
+                    found[parent].files.append(name)
+                return True
+            path += "/"
+            if path in known and path not in on_the_way:
+                found[parent].folders.append(path)
+                return True
+            if self._is_foreign(full, name):
+                return True
+            found[parent].folders.append(path)
+            enter(path)
+            return False
+
+        enter("")
+        walk = rignore.walk(
+            self.repository.root,
+            ignore_hidden=False,
+            read_ignore_files=False,
+            read_parents_ignores=False,
+            require_git=self.repository.git_dir is not None,
+            should_exclude_entry=visit,
+        )
+        for _ in _without_errors(walk):
+            pass
+        return _merge(listing, found)
+
+    def _is_foreign(self, folder: str, name: str) -> bool:
+        """Installed dependencies, or a linked worktree that would double every symbol."""
+        if name in NEVER:
+            return True
+        if name in DEPENDENCY_FOLDERS or os.path.exists(f"{folder}/pyvenv.cfg"):
+            return not any(pattern.strip("/") == f"!{name}" for pattern in self.exclude)
+        git_dir = os.path.isfile(f"{folder}/.git") and git_dir_of(Path(folder))
+        return bool(git_dir and (git_dir / "commondir").exists())
+
+    def _tracked_but_ignored(self) -> list[str]:
+        output = self.repository.git("ls-files", "-z", "--cached", "--ignored", "--exclude-standard") or b""
+        chosen = self._chooser()
+        return [
+            path
+            for path in os.fsdecode(output).split("\0")
+            if self.packs.language_of(path) is not None
+            and path.isprintable()
+            and (NEVER | DEPENDENCY_FOLDERS).isdisjoint(path.split("/"))
+            and os.path.realpath(self.root + path) == os.path.normpath(self.root + path)
+            and chosen(path)
+        ]
+
+    def _chooser(self) -> Callable[[str], bool]:
+        if not self.include and not self.exclude:
+            return lambda _: True
+        from pathspec import GitIgnoreSpec
+
+        include, exclude = GitIgnoreSpec.from_lines(self.include or ["*"]), GitIgnoreSpec.from_lines(self.exclude)
+        # Imports cannot be followed without the manifests, wherever they are.
+        return lambda path: (
+            (self.packs.language_of(path) == "" or include.match_file(path)) and not exclude.match_file(path)
+        )
+
+
+def _without_errors(walk: Iterable[Path]) -> Iterable[Path]:
+    """A folder that cannot be read does not end the walk."""
+    entries = iter(walk)
+    while True:
+        try:
+            yield next(entries)
+        except StopIteration:
+            return
+        except OSError:
+            continue
+
+
+def _merge(listing: Listing, found: dict[str, Folder]) -> set[str]:
+    moved: set[str] = set()
+    gone: list[str] = []
+    for path, folder in found.items():
+        before = listing.folders.get(path) or Folder(0, 0, [], [])
+        moved.update(path + name for name in set(before.files) ^ set(folder.files))
+        gone += set(before.folders) - set(folder.folders)
+        listing.folders[path] = folder
+    while gone:
+        path = gone.pop()
+        folder = listing.folders.pop(path)
+        moved.update(path + name for name in folder.files)
+        gone += folder.folders
+    return moved

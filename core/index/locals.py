@@ -1,0 +1,178 @@
+"""What a name means at a place in a file, as far as the file's own scopes tell."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from functools import cached_property
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
+
+from tokendiet.core.index import facts as f
+from tokendiet.core.index.captures import Match
+from tokendiet.core.index.draft import Draft, arguments_of
+from tokendiet.core.index.scopes import Binding, Scope, Steps
+
+if TYPE_CHECKING:
+    from tokendiet.core.index.lowering import Lowering
+
+MAX_REACHING = 4  # assignments that may each have been the last
+MAX_WRAPPERS = 3  # nodes between a lambda and the argument list that it is in
+
+_since = attrgetter("since")
+
+
+class Locals:
+    def __init__(self, draft: Draft, lowering: Lowering) -> None:
+        self.draft = draft
+        self.lowering = lowering
+        self.members_in_scope = draft.language.members_in_scope
+        self.separate_calls = draft.language.separate_calls
+        self.expected: dict[int, Node] = {}  # a lambda's node id -> the type that it is assigned to
+
+    def resolve(self, name: str, offset: int, want: int) -> int:
+        scope = self.draft.scopes.at(offset)
+        binding = self.find(name, offset, scope, want)
+        return self.free(name, scope, want) if binding is None else self.value_at(binding, offset)
+
+    def free(self, name: str, scope: Scope, want: int) -> int:
+        container = scope.container
+        if container and self.members_in_scope != "always":
+            definitions = self.draft.definitions
+            in_body = self.members_in_scope == "body" and scope.owner == container
+            if not (in_body and name in (definitions[container].names or ())):
+                while container and definitions[container].kind != "namespace":
+                    container = definitions[container].parent
+        return self.draft.add(f.NAME + want, name, container)
+
+    def find(self, name: str, offset: int, start: Scope, want: int) -> Binding | None:
+        no_variables = want == f.TYPE or (want == f.CALLEE and self.separate_calls)
+        deferred = False  # inside a function, which may run after later bindings are made
+        scope: Scope | None = start
+        while scope:
+            if bindings := scope.locals.get(name):
+                if no_variables:
+                    bindings = [binding for binding in bindings if not binding.is_variable]
+                for index in range(bisect_right(bindings, offset, key=_since) - 1, -1, -1):
+                    if offset < bindings[index].until:
+                        return bindings[index]
+                if bindings and (deferred or not bindings[0].is_variable) and offset < bindings[0].until:
+                    return bindings[0]
+            if scope.is_function:
+                deferred = True
+            elif scope.definition and self.members_in_scope == "always":
+                if name in (self.draft.definitions[scope.definition].names or ()):
+                    return None
+            scope = scope.parent
+        return None
+
+    def value_at(self, binding: Binding, offset: int) -> int:
+        if binding.previous is None:
+            return self.value(binding)
+        options = [self.value(binding)]
+        while binding.previous and len(options) < MAX_REACHING and not _has_run(binding, offset):
+            binding = binding.previous
+            options.append(self.value(binding))
+        return self.draft.either(options)
+
+    def value(self, binding: Binding) -> int:
+        if binding.expression is None:
+            binding.expression = 0
+            if binding.type:
+                whole = self.lowering.lower(binding.type, f.TYPE)
+            elif binding.of_lambda:
+                whole = self._lambda_parameter(*binding.of_lambda)
+            else:
+                whole = self.lowering.lower(binding.value)
+            binding.expression = self._destructure(whole, binding.steps)
+            if declared := self._declaration(binding):
+                binding.expression = self.draft.add(f.FIRST_KNOWN, (binding.expression, self.value(declared)))
+        return binding.expression
+
+    def enclosing_class(self, offset: int) -> int:
+        """The definition that `self` belongs to there, or 0."""
+        definitions = self.draft.definitions
+        for scope in self.draft.scopes.at(offset).outwards():
+            if scope.definition:
+                definition = definitions[scope.definition]
+                if definition.kind in f.CLASS_KINDS:
+                    if definition.kind != "object" or definition.name or self._in_method(scope, offset):
+                        return scope.definition
+                elif definitions[definition.parent].kind == "extension":
+                    return definition.parent
+                elif scope.own_self and definition.kind == "function":
+                    return scope.definition  # a function that is used as a class
+            elif scope.own_self:
+                return 0
+        return 0
+
+    def _in_method(self, literal: Scope, offset: int) -> bool:
+        inner = self.draft.scopes.at(offset).outwards()
+        return any(scope.own_self for scope in inner[: inner.index(literal)])
+
+    def _declaration(self, binding: Binding) -> Binding | None:
+        """The earlier binding that gave an assigned variable its type."""
+        earlier = None if binding.type else binding.previous
+        for _ in range(MAX_REACHING * 4):
+            if earlier is None or earlier.type:
+                return earlier
+            earlier = earlier.previous
+        return None
+
+    def _destructure(self, expression: int, steps: Steps) -> int:
+        add = self.draft.add
+        for step, argument, position in steps:
+            if isinstance(argument, Node):
+                named = self.lowering.lower(argument, f.TYPE)
+                if step == "payload":
+                    named = add(f.PAYLOAD, self.lowering.class_of(named), (expression, position))
+                expression = named
+            elif expression:
+                expression = add({"key": f.MEMBER, "item": f.ITEM, "via": f.STEP}[step], expression, argument)
+        return expression
+
+    def _lambda_parameter(self, function: Scope, position: int) -> int:
+        expected = self._expected_type(function)
+        return self.draft.add(f.PARAMETER, expected, position) if expected else 0
+
+    def _expected_type(self, function: Scope) -> int:
+        if declared := self.expected.get(function.node.id):
+            return self.lowering.lower(declared, f.TYPE)
+        node: Node | None = function.node
+        for _ in range(MAX_WRAPPERS if self.lowering.keeps_arguments else 0):
+            if node is None:
+                break
+            if found := self._calls_by_argument.get(node.id):
+                (pattern, captures), position = found
+                arguments = tuple(self._without_body(argument) for argument in arguments_of(captures))
+                return self.draft.add(f.EXPECTED, self.lowering.invocation(pattern.role, captures, arguments), position)
+            node = node.parent
+            if node and node.byte_range[1] != function.end:
+                break
+        return 0
+
+    def _without_body(self, argument: Node) -> int:
+        """A lambda's result may depend on its parameters, so it cannot help to find them."""
+        scope = self.draft.scopes.at(argument.end_byte - 1)
+        inside = [each for each in scope.outwards() if each.is_function and each.start >= argument.start_byte]
+        if inside:
+            return self.draft.add(f.FUNCTION, (0,) * len(inside[-1].parameters), 0)
+        return self.lowering.lower(argument)
+
+    @cached_property
+    def _calls_by_argument(self) -> dict[int, tuple[Match, int]]:
+        return {
+            argument.id: (match, position)
+            for role in ("call", "new")
+            for match in self.draft.matches[role]
+            for position, argument in enumerate(arguments_of(match[1]))
+        }
+
+
+def _has_run(binding: Binding, offset: int) -> bool:
+    """Whether the place is in the same block as the assignment, so that no earlier value can reach it."""
+    block = binding.at and binding.at.parent
+    if block and block.type.endswith("statement"):
+        block = block.parent
+    return block is None or offset < block.end_byte

@@ -1,0 +1,93 @@
+"""Records each place where a file calls or names something that may be defined elsewhere."""
+
+from tokendiet.core.index import facts as f
+from tokendiet.core.index.draft import Draft, one
+from tokendiet.core.index.lowering import Lowering
+
+PLAIN_NAMES = {"reference.type": f.TYPE, "reference": f.VALUE}
+# The last three are what the tags queries of grammars use.
+NAMED_REFERENCES = {
+    "reference.call": (f.CALLEE, f.CALLS),
+    "reference.send": (f.CALLEE, f.CALLS),
+    "reference.class": (f.TYPE, f.REFERS),
+    "reference.implementation": (f.TYPE, f.INHERITS),
+}
+
+
+def record_references(draft: Draft, lowering: Lowering) -> None:
+    _record_calls(draft, lowering)
+    claimed, scope_at = draft.claimed, draft.scopes.at
+    for role, (want, kind) in NAMED_REFERENCES.items():
+        for _, captures in draft.matches[role]:
+            node = one(captures, "name") or captures[role][0]
+            name = lowering.name_of(node) or node
+            scope = scope_at(name.start_byte)
+            if name.start_byte in claimed:
+                continue
+            if name != node:
+                expression = lowering.lower(node, f.CALLEE)
+            elif (binding := lowering.locals.find(draft.text(name), name.start_byte, scope, f.VALUE)) is None:
+                expression = lowering.locals.free(draft.text(name), scope, want)
+            elif binding.is_variable:
+                continue
+            else:
+                expression = lowering.locals.value(binding)
+            draft.refer(name, draft.add(f.CALL, expression, None) if kind == f.CALLS else expression, kind, scope)
+    for _, captures in draft.matches["member"]:
+        name = captures["name"][0]
+        if name.start_byte not in claimed:
+            expression = lowering.lower(captures["member"][0])
+            operation, receiver, _ = draft.expressions[expression]
+            if f.MEMBER <= operation < f.DEFINITION and receiver:
+                draft.refer(name, expression, f.REFERS, scope_at(name.start_byte))
+            else:
+                claimed.add(name.start_byte)
+    for role, want in PLAIN_NAMES.items():
+        _record_names(draft, lowering, role, want)
+
+
+def _record_calls(draft: Draft, lowering: Lowering) -> None:
+    for role, subject in (("call", "callee"), ("new", "type")):
+        for pattern, captures in draft.matches[role]:
+            name = one(captures, "name") or lowering.name_of(one(captures, subject))
+            if name is None or name.start_byte in draft.claimed:
+                continue
+            expression = lowering.lower(captures[role][0])
+            operation, callee, _ = draft.expressions[expression]
+            if operation not in (f.CALL, f.NEW):  # an earlier pattern gave it another meaning
+                expression = lowering.invocation(role, captures, None)
+                callee = draft.expressions[expression][1]
+            callee = lowering.class_of(callee) if role == "new" else callee
+            if original := draft.last_name(callee):
+                kind = f.REFERS if "reference" in pattern.settings else f.CALLS
+                scope = draft.scopes.at(name.start_byte)
+                draft.refer(name, expression if kind == f.CALLS else callee, kind, scope)
+                if original != (written := draft.text(name)):
+                    draft.note_alias(written, callee, local=True)
+            else:
+                draft.claimed.add(name.start_byte)
+
+
+def _record_names(draft: Draft, lowering: Lowering, role: str, want: int) -> None:
+    """The hottest loop of indexing."""
+    claimed, scope_at, source, sites = draft.claimed, draft.scopes.at, draft.source, draft.sites
+    find, free, definitions = lowering.locals.find, lowering.locals.free, draft.definitions
+    for _, captures in draft.matches[role]:
+        node = captures[role][0]
+        start, end = node.byte_range
+        if start in claimed:
+            continue
+        claimed.add(start)
+        name = source[start:end].decode(errors="replace")
+        scope = scope_at(start)
+        binding = find(name, start, scope, want)
+        if binding is None:
+            expression = free(name, scope, want)
+        elif binding.is_variable:
+            continue
+        else:
+            expression = binding.expression or 0
+            operation, index, _ = draft.expressions[expression]
+            if operation == f.DEFINITION and definitions[index].flags & f.HIDDEN:
+                continue
+        sites[name] += (expression, f.REFERS, node.start_point[0] + 1, scope.owner)
