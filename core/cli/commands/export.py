@@ -1,0 +1,45 @@
+"""`tokendiet export`."""
+
+import gc
+import sys
+from argparse import Namespace
+
+import msgspec
+
+from tokendiet.core.cli.progress import progress_bar
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.index.workspace import Workspace
+from tokendiet.core.plugins.command import Command
+from tokendiet.core.plugins.repository import find_repository
+
+
+class Row(msgspec.Struct, gc=False):
+    kind: str
+    file: str
+    line: int
+    name: str
+    target_file: str
+    target_line: int
+    confidence: str
+
+
+def run(options: Namespace) -> int:
+    workspace = Workspace(find_repository(options.directory))
+    with progress_bar() as progress:
+        workspace.refresh(progress)
+    gc.disable()
+    workspace.ask(_write)
+    return 0
+
+
+def _write(graph: Graph) -> None:
+    encoder = msgspec.json.Encoder()
+    for path, edges in graph.all_edges():
+        rows = [
+            Row(edge.kind, path, edge.line, edge.name, edge.target.path, edge.target.line, edge.confidence)
+            for edge in edges
+        ]
+        sys.stdout.buffer.write(encoder.encode_lines(rows))
+
+
+COMMAND = Command("export", "Print every edge of the graph as JSON Lines", run, examples=("export > edges.jsonl",))

@@ -1,0 +1,32 @@
+"""`tokendiet index`."""
+
+from argparse import ArgumentParser, Namespace
+
+from tokendiet.core.cli.progress import progress_bar
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.index.workspace import Workspace
+from tokendiet.core.plugins.command import Command
+from tokendiet.core.plugins.repository import find_repository
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--rebuild", action="store_true", help="parse every file again")
+
+
+def run(options: Namespace) -> int:
+    workspace = Workspace(find_repository(options.directory))
+    with progress_bar() as progress:
+        workspace.refresh(progress, rebuild=options.rebuild)
+    print(workspace.ask(_summary))
+    return 0
+
+
+def _summary(graph: Graph) -> str:
+    skipped = sum(bool(file.skipped) for file in graph.all_files.values())
+    why = f"; {skipped} skipped (`tokendiet stats` says why)" if skipped else ""
+    if not graph.files:
+        return f"No source files found{why}. Check the ignore rules and index.include; `tokendiet plugins` lists the languages."
+    return f"Indexed {len(graph.files)} files, {sum(file.lines for file in graph.files.values())} lines{why}."
+
+
+COMMAND = Command("index", "Bring the index up to date", run, configure, ("index", "index --rebuild"))

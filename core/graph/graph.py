@@ -1,0 +1,182 @@
+"""The code graph. Edges are not stored: references are indexed by name, and resolved when a question needs them.
+
+A graph is valid only inside the `Workspace.ask` call that gave it. The same object is given again for as long as no
+file changes, so whatever is kept in `cache` is never stale. Every list comes in an order that depends on the code alone.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tokendiet.core.graph.hierarchy import Hierarchy
+from tokendiet.core.graph.resolver import Resolver
+from tokendiet.core.graph.snapshot import FactsCache, Snapshot, Symbol, Unit
+from tokendiet.core.graph.targets import NAME_MATCH, TargetFinder, Targets
+from tokendiet.core.graph.values import Named, Package, options_of
+from tokendiet.core.index import facts as f
+from tokendiet.core.index.packs import Packs
+from tokendiet.core.index.store import File, Store
+from tokendiet.core.plugins.repository import Repository
+
+MAX_NAME_MATCHES = 3  # a call that could mean more methods than this lists none of them
+MAX_ALIASES = 50
+
+
+class Edge(NamedTuple):
+    kind: str  # call, reference, inherit or import
+    source: Symbol  # the definition, or the file, that the reference is in
+    line: int
+    name: str  # as written there
+    target: Symbol
+    confidence: str  # direct, likely or name-match
+
+
+class Graph:
+    def __init__(
+        self, repository: Repository, store: Store, files: dict[str, File], packs: Packs, facts: FactsCache
+    ) -> None:
+        self.repository = repository
+        self.all_files = files  # with manifests and skipped files
+        self.db: sqlite3.Connection = store.db
+        self.cache: dict[object, Any] = {}
+        self.snapshot = Snapshot(repository, store, files, packs, facts)
+        self.resolver = Resolver(self.snapshot)
+        self.hierarchy = Hierarchy(self.resolver, self._inheriting)
+        self._finder = TargetFinder(self.resolver)
+        self._targets: dict[Unit, dict[int, Targets | None]] = {}
+        self._incoming: dict[Symbol, list[Edge]] = {}
+
+    @cached_property
+    def files(self) -> dict[str, File]:
+        """The source files, by path."""
+        return {path: file for path, file in sorted(self.all_files.items()) if file.is_source}
+
+    def file(self, path: str) -> Symbol | None:
+        """A source file as a symbol. Its `children` are its top-level definitions."""
+        unit = self.snapshot.unit(path)
+        return unit.symbol(0) if unit and not unit.is_library else None
+
+    def symbols(self, path: str) -> list[Symbol]:
+        """All of a file's definitions."""
+        unit = self.snapshot.unit(path)
+        return sorted(unit.symbol(index) for inside in unit.children.values() for index in inside) if unit else []
+
+    def named(self, name: str) -> list[Symbol]:
+        return self.snapshot.symbols([row for row in self.snapshot.rows(name) if row[2] != "extension"])
+
+    def at(self, path: str, line: int) -> Symbol | None:
+        """The innermost definition around a line, else the file."""
+        around = [each for each in self.symbols(path) if each.definition.start <= line <= each.definition.end]
+        return min(around, key=lambda each: each.definition.end - each.definition.start, default=self.file(path))
+
+    def lines(self, path: str) -> list[str]:
+        """A source file's text, checked against what was indexed."""
+        return self.snapshot.text(path).split("\n")
+
+    def imports(self, path: str) -> list[str]:
+        """The repository's files that a file imports."""
+        unit = self.snapshot.unit(path)
+        found: set[str] = set()
+        for index, (operation, _, _) in enumerate(unit.facts.expressions if unit else ()):
+            if unit and operation in (f.MODULE, f.MEMBER + f.IMPORTED):
+                for value in options_of(self.resolver.evaluate(unit, index)):
+                    if type(value) is Package:
+                        found.update(value.module.files)
+                    elif type(value) is Named:
+                        found.update(symbol.path for symbol in value.symbols if not symbol.unit.is_library)
+        return sorted(found - {path})
+
+    def outgoing(self, symbol: Symbol) -> list[Edge]:
+        """The references within a definition's lines, or a whole file's."""
+        unit, first, last = symbol.unit, symbol.definition.start, symbol.definition.end
+        edges = []
+        for name, packed in unit.facts.references.items():
+            for expression, kind, line, owner in _sites(packed):
+                if first <= line <= last:
+                    targets = self._resolve(unit, expression)
+                    if targets is None:
+                        rows = self._finder.guesses.candidates(unit, name)
+                        matches = self.snapshot.symbols(rows) if len(rows) <= MAX_NAME_MATCHES else []
+                        targets = dict.fromkeys(matches, NAME_MATCH)
+                    for target, confidence in targets.items():
+                        source = unit.symbol(unit.visible(owner))
+                        edges.append(Edge(f.REFERENCE_KINDS[kind], source, line, name, target, confidence))
+        return _in_order(edges)
+
+    def incoming(self, symbol: Symbol) -> list[Edge]:
+        """The references to a definition, under any alias, with the unresolved calls of its name as name matches.
+
+        Creating an instance counts as a call of both the class and the constructor that runs.
+        """
+        if symbol not in self._incoming:
+            edges = list(self._references_to(symbol))
+            if symbol.kind == "constructor" or symbol.name in symbol.unit.language.constructors:
+                edges += self._constructions(symbol)
+            self._incoming[symbol] = _in_order(edges)
+        return self._incoming[symbol]
+
+    def all_edges(self) -> Iterator[tuple[str, list[Edge]]]:
+        for path in self.files:
+            file = self.file(path)
+            yield path, self.outgoing(file) if file else []
+
+    def _resolve(self, unit: Unit, expression: int) -> Targets | None:
+        known = self._targets.get(unit) or self._targets.setdefault(unit, {0: {}})
+        if expression not in known:
+            known[expression] = self._finder.of(unit, expression)
+        return known[expression]
+
+    def _references_to(self, symbol: Symbol, kinds: Iterable[int] = range(4)) -> Iterator[Edge]:
+        for unit, name in self._places(symbol):
+            for expression, kind, line, owner in _sites(unit.facts.references.get(name, b"")):
+                if kind in kinds:
+                    targets = self._resolve(unit, expression)
+                    unresolved = targets is None and symbol.kind == "method" and name == symbol.name
+                    if confidence := NAME_MATCH if unresolved else targets and targets.get(symbol):
+                        source = unit.symbol(unit.visible(owner))
+                        yield Edge(f.REFERENCE_KINDS[kind], source, line, name, symbol, confidence)
+
+    def _places(self, symbol: Symbol) -> list[tuple[Unit, str]]:
+        """The files that may refer to a symbol, each with a name that it may go by there."""
+        names, places = [symbol.name], {}
+        for name in names:
+            for file in self.snapshot.mentioning(name):
+                if self.snapshot.packs.family(file.language) == symbol.unit.family and (
+                    unit := self.snapshot.unit(file.path)
+                ):
+                    local = [name]
+                    for known in local:
+                        places[unit, known] = None
+                        for alias in unit.facts.aliases:
+                            into = local if alias.local else names
+                            if alias.original == known and alias.name not in into and len(into) < MAX_ALIASES:
+                                if self._finder.leads_to(unit, alias.expression, symbol):
+                                    into.append(alias.name)
+        return list(places)
+
+    def _constructions(self, constructor: Symbol) -> Iterator[Edge]:
+        owner = self.hierarchy.owner(constructor)
+        for made in (owner, *self.hierarchy.descendants(owner)):
+            for unit, name in self._places(made):
+                for expression, kind, line, source in _sites(unit.facts.references.get(name, b"")):
+                    confidence = kind == f.CALLS and (self._resolve(unit, expression) or {}).get(made)
+                    if confidence and self._finder.constructor(unit, expression, made) is constructor:
+                        yield Edge("call", unit.symbol(unit.visible(source)), line, name, constructor, confidence)
+
+    def _inheriting(self, symbol: Symbol) -> Iterator[Symbol]:
+        for unit, name in self._places(symbol):
+            for expression, kind, _, owner in _sites(unit.facts.references.get(name, b"")):
+                if kind == f.INHERITS and symbol in (self._resolve(unit, expression) or ()):
+                    yield unit.symbol(owner)
+
+
+def _sites(packed: bytes) -> Iterator[tuple[int, ...]]:
+    return zip(*[iter(memoryview(packed).cast("I"))] * f.SITE_FIELDS, strict=True)
+
+
+def _in_order(edges: list[Edge]) -> list[Edge]:
+    def place(edge: Edge) -> tuple[object, ...]:
+        return edge.source.path, edge.line, edge.name, edge.target.path, edge.target.index, edge.kind, edge.confidence
+
+    return [edge for _, edge in sorted({place(edge): edge for edge in edges}.items())]

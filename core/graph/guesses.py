@@ -1,0 +1,68 @@
+"""Method calls on receivers of unknown type."""
+
+from collections.abc import Sequence
+
+from tokendiet.core.graph import values as v
+from tokendiet.core.graph.resolver import Resolver
+from tokendiet.core.graph.snapshot import Row, Symbol, Unit
+
+MAX_FAMILY = 12  # definitions of one name that are worth comparing
+
+
+class Guesses:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.snapshot = resolver.snapshot
+        self._candidates: dict[tuple[str, str], list[Row]] = {}
+        self._roots: dict[tuple[str, str, bool], Symbol | None] = {}
+        self._library: dict[str, frozenset[str]] = {}
+
+    def candidates(self, unit: Unit, name: str) -> list[Row]:
+        """The methods of that name in the same family of languages."""
+        key = (unit.family, name)
+        if key not in self._candidates:
+            family = self.snapshot.packs.family
+            rows = self.snapshot.rows(name)
+            self._candidates[key] = [row for row in rows if row[2] == "method" and family(row[0].language) == key[0]]
+        return self._candidates[key]
+
+    def likely(self, unit: Unit, member: int, arguments: Sequence[int] | None) -> Symbol | None:
+        """The one method that the call can plausibly mean. A unique name alone is not enough."""
+        _, receiver, name = unit.facts.expressions[member]
+        if name in self._library_names(unit):
+            return None
+        key = (unit.family, name, unit.is_test)
+        if key not in self._roots:
+            self._roots[key] = self._sole_declaration(unit, name)
+        method = self._roots[key]
+        if method is None or (arguments is not None and len(arguments) < method.definition.required):
+            return None
+        if method.unit is unit or method.container.name in unit.facts.references:
+            return method
+        from_outside = self.resolver.value(unit, receiver) is v.OPAQUE
+        return method if not from_outside and _is_distinctive(name) and not method.is_test else None
+
+    def _sole_declaration(self, unit: Unit, name: str) -> Symbol | None:
+        """The method that all others of the name override."""
+        rows = self.candidates(unit, name)
+        if not rows or len(rows) > MAX_FAMILY:
+            return None
+        methods = [each for each in self.snapshot.symbols(rows) if unit.is_test or not each.is_test]
+        owners = {method: self.resolver.members.whole(method.container) for method in methods}
+        lineages = [{each.symbol for each in self.resolver.members.lineage(owner).types} for owner in owners.values()]
+        roots = [method for method, owner in owners.items() if all(owner in lineage for lineage in lineages)]
+        if len(roots) > 1 and unit.language.overloads:
+            return None
+        return roots[-1] if roots else None
+
+    def _library_names(self, unit: Unit) -> frozenset[str]:
+        if unit.language.name not in self._library:
+            prelude = self.snapshot.prelude(unit)
+            definitions = prelude.facts.definitions if prelude else []
+            self._library[unit.language.name] = frozenset(each.name for each in definitions if each.parent > 0)
+        return self._library[unit.language.name]
+
+
+def _is_distinctive(name: str) -> bool:
+    """Several words, or private: unlikely to belong to some library as well."""
+    return "_" in name.rstrip("_") or not name[1:].islower()

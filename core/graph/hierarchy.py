@@ -1,0 +1,95 @@
+"""Which types inherit from which, and which methods override which."""
+
+from collections.abc import Callable, Iterable
+
+from tokendiet.core.graph.resolver import Resolver
+from tokendiet.core.graph.snapshot import Symbol
+from tokendiet.core.graph.values import Instance
+from tokendiet.core.index import facts as f
+
+
+class Hierarchy:
+    def __init__(self, resolver: Resolver, inheriting: Callable[[Symbol], Iterable[Symbol]]) -> None:
+        self._members = resolver.members
+        self._snapshot = resolver.snapshot
+        self._inheriting = inheriting
+        self._subtypes: dict[Symbol, list[Symbol]] = {}
+
+    def owner(self, member: Symbol) -> Symbol:
+        """The class that a member belongs to, even if it is declared outside it."""
+        return self._members.whole(member.container)
+
+    def members(self, symbol: Symbol) -> list[Symbol]:
+        """A class's own members, with those that other blocks and files add."""
+        return sorted(
+            part.symbol.unit.symbol(index)
+            for part in self._members.parts(symbol)
+            for index, definition in enumerate(part.symbol.unit.facts.definitions)
+            if definition.parent == part.symbol.index and not definition.flags & f.HIDDEN
+        )
+
+    def supertypes(self, symbol: Symbol) -> list[Symbol]:
+        """Those in the repository that it names directly, or whose methods it has where that is enough."""
+        found = [each for part in self._members.parts(symbol) for each in self._members.supertypes(part.symbol)]
+        named = [each.symbol for each in found if type(each) is Instance and _is_own(each.symbol)]
+        if symbol.unit.language.structural_interfaces:
+            named += [self.owner(each) for member in self.members(symbol) for each in self.overridden(member)]
+        return list(dict.fromkeys(named))
+
+    def subtypes(self, symbol: Symbol) -> list[Symbol]:
+        if symbol not in self._subtypes:
+            found = {self._members.whole(each) for each in self._inheriting(symbol)}
+            if symbol.unit.language.structural_interfaces and symbol.kind == "interface":
+                name = min(self._method_names(symbol), default="")
+                owners = {self.owner(method) for method in self._methods_named(name, symbol)}
+                found |= {each for each in owners if each.kind != "interface" and self._satisfies(each, symbol)}
+            self._subtypes[symbol] = sorted(found - {symbol})
+        return self._subtypes[symbol]
+
+    def descendants(self, symbol: Symbol) -> list[Symbol]:
+        found, seen = [symbol], {symbol}
+        for each in found:
+            found += [subtype for subtype in self.subtypes(each) if subtype not in seen]
+            seen.update(self.subtypes(each))
+        return found[1:]
+
+    def overridden(self, method: Symbol) -> list[Symbol]:
+        """The methods of base classes and interfaces through which a call may reach this one."""
+        if method.kind != "method":
+            return []
+        owner = self.owner(method)
+        lineage = self._members.lineage(owner)
+        found = [each for above in lineage.types[lineage.own :] for each in _like(method, above.symbol)]
+        if method.unit.language.structural_interfaces and owner.kind != "interface":
+            others = self._methods_named(method.name, method)
+            found += [
+                each for each in others if each.container.kind == "interface" and self._satisfies(owner, each.container)
+            ]
+        return [each for each in dict.fromkeys(found) if _is_own(each)]
+
+    def implementations(self, method: Symbol) -> list[Symbol]:
+        """The methods that override or implement this one."""
+        if method.kind != "method":
+            return []
+        return [each for each in self._methods_named(method.name, method) if method in self.overridden(each)]
+
+    def _methods_named(self, name: str, like: Symbol) -> list[Symbol]:
+        methods = self._snapshot.symbols([row for row in self._snapshot.rows(name) if row[2] == "method"])
+        return [method for method in methods if method.unit.family == like.unit.family]
+
+    def _method_names(self, symbol: Symbol) -> set[str]:
+        return {name for each in self._members.lineage(symbol).types for name in each.symbol.definition.names or ()}
+
+    def _satisfies(self, symbol: Symbol, interface: Symbol) -> bool:
+        return self._method_names(interface) <= self._method_names(symbol)
+
+
+def _like(method: Symbol, owner: Symbol) -> list[Symbol]:
+    unit, count = owner.unit, len(method.definition.parameters)
+    bound = (unit.facts.expressions[each] for each in (owner.definition.names or {}).get(method.name, ()))
+    found = [unit.symbol(index) for operation, index, _ in bound if operation == f.DEFINITION]
+    return [each for each in found if not unit.language.overloads or len(each.definition.parameters) == count]
+
+
+def _is_own(symbol: Symbol) -> bool:
+    return not symbol.unit.is_library and symbol.kind != "type-parameter"

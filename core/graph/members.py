@@ -1,0 +1,296 @@
+"""Finds the members of values: a class's own, those added elsewhere, and inherited ones."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from tokendiet.core.graph import values as v
+from tokendiet.core.graph.names import suitable
+from tokendiet.core.graph.snapshot import Symbol, Unit
+from tokendiet.core.graph.values import (
+    Either,
+    External,
+    Instance,
+    Named,
+    Namespace,
+    Package,
+    Self,
+    Super,
+    Tuple,
+    Value,
+)
+from tokendiet.core.index import facts as f
+
+if TYPE_CHECKING:
+    from tokendiet.core.graph.resolver import Resolver
+
+MAX_ANCESTORS = 80
+MAX_DELEGATION = 4
+
+
+class Lineage(NamedTuple):
+    """A class and all that it inherits from, in lookup order and in terms of the class's own type parameters."""
+
+    types: tuple[Instance, ...] = ()
+    own: int = 0  # how many of them are the class itself and its extensions
+    outside: tuple[str, ...] = ()  # the names of ancestors that are not in the repository
+    complete: bool = True
+
+
+NO_LINEAGE = Lineage(complete=False)
+
+
+class Members:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.snapshot = resolver.snapshot
+        self._lineages: dict[Symbol, Lineage] = {}
+        self._parts: dict[Symbol, list[Instance]] = {}
+        self._declared: dict[object, Value] = {}
+        self._extensions: dict[str, list[Symbol]] = {}
+
+    def of_expression(self, unit: Unit, receiver: int, name: str, want: int) -> Value:
+        return self.of_named(self.resolver.evaluate(unit, receiver), name, want, unit)
+
+    def of_named(self, named: Value, name: str, want: int, origin: Unit) -> Value:
+        """Members can be added to a variable as well as to its class."""
+        if type(named) is Named and (symbol := named.symbols[0]).kind in f.VALUE_KINDS:
+            if self.extensions_named(symbol.name) and (found := self._in_class(Instance(symbol), name, want, named)):
+                return found
+        return self.lookup(self.resolver.contents(named), name, want, origin)
+
+    def lookup(self, value: Value, name: str, want: int, origin: Unit | None = None, depth: int = 0) -> Value:
+        if value is None:
+            return None
+        if type(value) is Instance:
+            return self._of_instance(value, name, want, value, depth)
+        if type(value) is Self:
+            own = value.instance
+            if type(own) is Instance:
+                return self._of_instance(own, name, want, value, depth)
+            return self.lookup(own, name, want, origin, depth)
+        if type(value) is External:
+            if value is v.OPAQUE or value is v.NULL:
+                return v.OPAQUE
+            if want in (f.TYPE, f.IMPORTED):
+                return self._of_library(name, want, origin)
+            return self._added_to(value, name, want) or External(name)
+        if type(value) is Package:
+            found = self.resolver.names.inside(value, name, want, origin)
+            if found is None and origin:
+                submodule = self.snapshot.modules(origin.language).submodule(value.module, name)
+                return Package(submodule) if submodule else None
+            return found
+        if type(value) is Namespace:
+            return self.resolver.names.inside(value, name, want, origin) or self._of_library(name, want, origin)
+        if type(value) is Named:
+            return self._of_definitions(value, name, want, origin, depth)
+        if type(value) is Either:
+            found_in = [self.lookup(option, name, want, origin, depth) for option in value.options]
+            return v.either(filter(None, found_in), sure=value.sure)
+        if type(value) is Super:
+            return self._in_class(value.instance, name, want, Self(value.instance), inherited=True)
+        if type(value) is Tuple and name.isdigit():
+            return value.items[int(name)] if int(name) < len(value.items) else None
+        return v.OUTSIDE
+
+    def in_scope(self, container: Symbol, name: str, want: int) -> Value:
+        """A member that code inside the class names without a receiver."""
+        own = self.resolver.declared(container) if container.kind == "extension" else v.generic(container)
+        found = self.lookup(Self(own), name, want)
+        if type(found) is Named and want != f.CALLEE and found.symbols[0].kind == "constructor":
+            return None
+        return None if type(found) is External else found
+
+    def lineage(self, symbol: Symbol) -> Lineage:
+        return self.resolver.memo.get(self._lineages, symbol, self._trace, symbol) or NO_LINEAGE
+
+    def as_instance_of(self, value: Value, ancestor: Symbol) -> Instance | None:
+        """The value seen as one of its ancestors, with that ancestor's type arguments."""
+        value = v.plain(value)
+        if type(value) is not Instance:
+            return None
+        if value.symbol is ancestor:
+            return value
+        found = next((each for each in self.lineage(value.symbol).types if each.symbol is ancestor), None)
+        seen = v.substitute(found, v.bindings_of(value))
+        return seen if type(seen) is Instance else None
+
+    def parts(self, symbol: Symbol) -> list[Instance]:
+        """The class, then the blocks elsewhere that add to it."""
+        if symbol.name not in self.snapshot.extended_names and not symbol.unit.language.open_classes:
+            return [v.generic(symbol)]
+        return self.resolver.memo.get(self._parts, symbol, self._find_parts, symbol) or [v.generic(symbol)]
+
+    def extensions_named(self, name: str) -> list[Symbol]:
+        if name not in self.snapshot.extended_names:
+            return []
+        if name not in self._extensions:
+            rows = [row for row in self.snapshot.rows(name) if row[2] == "extension"]
+            self._extensions[name] = self.snapshot.symbols(rows)
+        return self._extensions[name]
+
+    def extended(self, extension: Symbol) -> Symbol | None:
+        """The class, function or variable that an extension adds to."""
+        unit = extension.unit
+        operation, named, _ = unit.facts.expressions[extension.definition.type]
+        value = self.resolver.evaluate(unit, named) if operation == f.INSTANCE else None
+        if type(value) is Either:
+            value = value.options[0]
+        return value.symbols[0] if type(value) is Named else None
+
+    def whole(self, part: Symbol) -> Symbol:
+        return (part.kind == "extension" and self.extended(part)) or part
+
+    def supertypes(self, part: Symbol) -> list[Value]:
+        values = self.resolver.values(part.unit, part.definition.supertypes)
+        found = [v.plain(option) for value in values for option in v.options_of(value)]
+        if part.kind == "variant":
+            found.append(v.generic(part.container))
+        # In Python a base class is written as a value.
+        return [self.resolver.instance(value) if type(value) is Named else value for value in found]
+
+    def _find_parts(self, symbol: Symbol) -> list[Instance]:
+        own = v.generic(symbol)
+        parts = [own]
+        if symbol.unit.language.open_classes and symbol.kind in f.CLASS_KINDS:
+            rows = [row for row in self.snapshot.rows(symbol.name) if row[2] in f.CLASS_KINDS - {"extension"}]
+            same = [other for other in self.snapshot.symbols(rows) if _full_name(other) == _full_name(symbol)]
+            parts += [Instance(other, own.arguments) for other in same if other is not symbol]
+        wholes = {part.symbol for part in parts}
+        for extension in self.extensions_named(symbol.name):
+            if self.extended(extension) in wholes:
+                target = self.resolver.declared(extension)
+                given = target.arguments if type(target) is Instance else ()
+                known = dict(zip(given, own.arguments, strict=False))
+                parts.append(Instance(extension, tuple(known.get(each) for each in v.generic(extension).arguments)))
+        return parts
+
+    def _trace(self, symbol: Symbol) -> Lineage:
+        parts = self.parts(symbol)
+        inherited: list[Instance] = []
+        outside: list[str] = []
+        complete = True
+        for part in parts:
+            for supertype in self.supertypes(part.symbol):
+                supertype = v.substitute(supertype, v.bindings_of(part))
+                if type(supertype) is Instance and supertype.symbol.kind == "type-parameter":
+                    inherited.append(supertype)
+                elif type(supertype) is Instance:
+                    above, bindings = self.lineage(supertype.symbol), v.bindings_of(supertype)
+                    seen = [v.substitute(each, bindings) for each in above.types]
+                    inherited += [each for each in seen if type(each) is Instance]
+                    outside += above.outside
+                    complete &= above.complete
+                elif type(supertype) is External and supertype is not v.OPAQUE:
+                    outside.append(supertype.name)
+                else:
+                    complete = False
+        root, prelude = symbol.unit.language.root_class, self.snapshot.prelude(symbol.unit)
+        if root and prelude and type(top := self.resolver.names.bound(prelude.symbol(0), root, f.TYPE)) is Named:
+            inherited += [] if top.symbols[0] is symbol else [Instance(top.symbols[0])]
+        # A shared ancestor comes after everything that inherits from it.
+        last = {each.symbol: position for position, each in enumerate(inherited)}
+        first = {each.symbol: each for each in reversed(inherited)}
+        ordered = [first[each.symbol] for position, each in enumerate(inherited) if last[each.symbol] == position]
+        return Lineage((*parts, *ordered[:MAX_ANCESTORS]), len(parts), tuple(dict.fromkeys(outside)), complete)
+
+    def _of_instance(self, instance: Instance, name: str, want: int, receiver: Value, depth: int) -> Value:
+        found = self._in_class(instance, name, want, receiver)
+        if type(found) is Named or depth > MAX_DELEGATION:
+            return found
+        if name.isdigit() and int(name) < len(fields := instance.symbol.definition.parameters):
+            return v.substitute(self.resolver.value(instance.symbol.unit, fields[int(name)]), v.bindings_of(instance))
+        # A smart pointer inherits from its type argument.
+        for each in self.lineage(instance.symbol).types[1:]:
+            if each.symbol.kind == "type-parameter":
+                target = v.substitute(each, v.bindings_of(instance))
+                return self.lookup(target, name, want, None, depth + 1)
+        return found
+
+    def _in_class(self, instance: Instance, name: str, want: int, receiver: Value, *, inherited: bool = False) -> Value:
+        key = (instance.symbol, name, want, inherited)
+        found = self.resolver.memo.get(self._declared, key, self._search, *key)
+        if type(found) is not Named or not found.owners:
+            return found
+        owners = found.owners
+        if instance.arguments:
+            bindings = v.bindings_of(instance)
+            owners = tuple(
+                Instance(owner.symbol, tuple(v.substitute(each, bindings) for each in owner.arguments))
+                for owner in owners
+            )
+        return Named(found.symbols, owners, receiver)
+
+    def _search(self, symbol: Symbol, name: str, want: int, inherited: bool) -> Value:
+        language = symbol.unit.language
+        # Its own members are tried first, since naming its supertypes may need them.
+        if not inherited and want == f.TYPE:
+            if type(own := self.resolver.names.bound(symbol, name, want)) is Named:
+                return own
+        lineage = self.lineage(symbol)
+        symbols: list[Symbol] = []
+        owners: list[Instance] = []
+        for position, owner in enumerate(lineage.types):
+            if inherited and position < lineage.own:
+                continue
+            if symbols and position >= lineage.own and not (language.overloads and symbols[0].kind == "method"):
+                if not _says_nothing(symbols[0]):
+                    break
+            found = self.resolver.names.bound(owner.symbol, name, want)
+            if found is None and owner.symbol.definition.wildcards:
+                found = self._in_open_parts(owner.symbol, name, want)
+            if type(found) is Named:
+                symbols += found.symbols
+                owners += [owner] * len(found.symbols)
+            elif found is not None and not symbols:
+                return found
+        if fitting := suitable(symbols, want):
+            return Named(tuple(fitting), tuple(owners[symbols.index(each)] for each in fitting))
+        if lineage.outside or (symbol.unit.is_library and symbol.kind != "type-parameter"):
+            return External(name)
+        return None
+
+    def _in_open_parts(self, symbol: Symbol, name: str, want: int) -> Value:
+        """Such as the members of a companion object, or of an anonymous union."""
+        for wildcard in symbol.definition.wildcards:
+            part = self.resolver.evaluate(symbol.unit, wildcard)
+            if type(part) is Named and (found := self.lookup(Instance(part.symbols[0]), name, want)):
+                return found
+        return None
+
+    def _of_definitions(self, named: Named, name: str, want: int, origin: Unit | None, depth: int) -> Value:
+        for symbol in named.symbols:
+            if symbol.kind == "namespace":
+                found = self.resolver.names.inside(symbol, name, want, origin)
+            elif symbol.kind == "type" and depth <= MAX_DELEGATION:
+                found = self.lookup(self.resolver.instance(Named((symbol,))), name, want, origin, depth + 1)
+            elif symbol.kind in f.VALUE_KINDS:
+                continue
+            else:
+                receiver = named.receiver if not named.owners and named.receiver else Instance(symbol)
+                found = self._in_class(Instance(symbol), name, want, receiver)
+                if found is None and symbol.kind in f.CALLABLE_KINDS:
+                    found = v.OUTSIDE
+            if found is not None:
+                return found
+        return None
+
+    def _of_library(self, name: str, want: int, origin: Unit | None) -> Value:
+        prelude = origin and self.snapshot.prelude(origin)
+        return (prelude and self.resolver.names.bound(prelude.symbol(0), name, want)) or External(name)
+
+    def _added_to(self, value: External, name: str, want: int) -> Value:
+        """A member that the repository adds to an outside type."""
+        for extension in self.extensions_named(value.name):
+            if self.extended(extension) is None and (found := self._in_class(Instance(extension), name, want, value)):
+                return found
+        return None
+
+
+def _says_nothing(symbol: Symbol) -> bool:
+    return symbol.kind in f.VALUE_KINDS and not symbol.definition.type
+
+
+def _full_name(symbol: Symbol) -> tuple[str, str]:
+    return symbol.unit.family, f"{symbol.unit.facts.package}.{symbol.qualified}".lstrip(".")

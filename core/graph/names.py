@@ -1,0 +1,246 @@
+"""Finds what a name means: in the definitions around it, through imports, in its package, or in the library."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from tokendiet.core.graph import values as v
+from tokendiet.core.graph.snapshot import Row, Symbol, Unit
+from tokendiet.core.graph.values import External, Named, Namespace, Package, Value
+from tokendiet.core.index import facts as f
+from tokendiet.core.plugins.language import Candidate, Module
+
+if TYPE_CHECKING:
+    from tokendiet.core.graph.resolver import Resolver
+
+MAX_GLOBAL_CHOICES = 4
+
+Seen = set[object]
+
+
+def suitable(symbols: Sequence[Symbol], want: int) -> list[Symbol]:
+    """Of definitions that share a name, those that fit how it is used."""
+    if want == f.IMPORTED:
+        return list(symbols)
+    fitting = [symbol for symbol in symbols if _fits(symbol.kind, want)]
+    if fitting or not symbols:
+        return fitting
+    language = symbols[0].unit.language
+    strict = language.separate_calls and (want == f.CALLEE or symbols[0].kind not in f.TYPE_KINDS)
+    return [] if strict and not symbols[0].definition.flags & f.PROPERTY else list(symbols)
+
+
+def _fits(kind: str, want: int) -> bool:
+    if want == f.TYPE:
+        return kind in f.TYPE_KINDS
+    if want == f.CALLEE:
+        return kind in f.CALLABLE_KINDS or kind in ("class", "struct", "variant")
+    return kind in f.VALUE_KINDS or kind in ("class", "struct", "enum", "object", "variant", "namespace")
+
+
+class Names:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.snapshot = resolver.snapshot
+        self._inside: dict[object, Value] = {}
+        self._globals: dict[object, list[Row]] = {}
+        self._siblings: dict[str, Module | None] = {}
+
+    def lookup(self, unit: Unit, name: str, container: int, want: int) -> Value:
+        language = unit.language
+        scope = unit.symbol(container)
+        while True:
+            found: Value = None
+            if scope.kind in f.CLASS_KINDS:
+                if language.members_in_scope == "always" and want != f.IMPORTED:
+                    found = self.resolver.members.in_scope(scope, name, want)
+                elif scope.index == container:
+                    found = self.bound(scope, name, want)
+            else:
+                found = self._in_scope(scope, name, want)
+            if found is not None:
+                return found
+            if scope.index == 0:
+                break
+            scope = scope.container
+        if language.namespaces != "none" and (found := self._in_namespace(unit.family, "", name, want, unit)):
+            return found
+        if want != f.VALUE and (module := self.snapshot.modules(language).root(name, unit.path)):
+            return self._open(unit, module)
+        prelude = self.snapshot.prelude(unit)
+        return (prelude and not unit.is_library and self.bound(prelude.symbol(0), name, want)) or External(name)
+
+    def bound(self, scope: Symbol, name: str, want: int) -> Value:
+        """What a file, namespace or class itself binds to a name."""
+        names = scope.definition.names
+        expressions = names.get(name) if names else None
+        return self._merge(scope.unit, expressions, want) if expressions else None
+
+    def module(self, unit: Unit, name: str, container: int) -> Value:
+        nesting = (f.namespace_of(unit.facts, container) or "").split(".") if container else []
+        module = self.snapshot.modules(unit.language).find(name, unit.path, list(filter(None, nesting)))
+        return External(name) if module is None else self._open(unit, module)
+
+    def imported(self, unit: Unit, source: Value, name: str) -> Value:
+        if type(source) is Package and source.module.files == (unit.path,):
+            # A package that imports from itself means its submodule, not the name that this import binds.
+            if submodule := self.snapshot.modules(unit.language).submodule(source.module, name):
+                return Package(submodule)
+        if type(source) is Package and name == "default":
+            return self.default_export(source) or source
+        return self.resolver.members.lookup(self.resolver.contents(source), name, f.IMPORTED, unit)
+
+    def default_export(self, package: Package) -> Value:
+        unit = self.snapshot.unit(package.module.files[0]) if package.module.files else None
+        exported = unit and unit.facts.exports.get("default")
+        return self._merge(unit, exported, f.VALUE) if unit and exported else None
+
+    def inside(self, scope: Package | Namespace | Symbol, name: str, want: int, origin: Unit | None) -> Value:
+        """A member of a module or namespace."""
+        if type(scope) is Namespace:
+            return self._in_namespace(scope.family, scope.name, name, want, origin)
+        return self.resolver.memo.get(self._inside, (scope, name, want), self._find_inside, scope, name, want, set())
+
+    def _open(self, unit: Unit, module: Module) -> Value:
+        has_files = module.files or module.folder is not None
+        value: Value = Package(module._replace(path=())) if has_files else Namespace(unit.family, "")
+        for name in module.path:
+            value = self.resolver.members.lookup(value, name, f.TYPE, unit)
+        return value
+
+    def _in_scope(self, scope: Symbol, name: str, want: int) -> Value:
+        unit, language = scope.unit, scope.unit.language
+        own = self.bound(scope, name, want)
+        is_open = language.namespaces != "none" and not unit.is_library
+        if own is not None and not (is_open and self._continues_elsewhere(own)):
+            return own
+        if is_open and (namespace := f.namespace_of(unit.facts, scope.index)) is not None:
+            # The root namespace comes after wildcard imports, unless this file has declared the name itself.
+            while namespace or own is not None:
+                if found := self._in_namespace(unit.family, namespace, name, want, unit):
+                    return found
+                if language.namespaces != "nested" or not namespace or own is not None:
+                    break
+                namespace = namespace.rpartition(".")[0]
+        if own is not None:
+            return own
+        if scope.index == 0 and not unit.is_library:
+            if unit.path not in self._siblings:
+                self._siblings[unit.path] = self.snapshot.modules(language).siblings(unit.path)
+            if (siblings := self._siblings[unit.path]) and (found := self._declared_in(siblings.files, name, want)):
+                return found
+        if want == f.IMPORTED:
+            return None  # the wildcards are imports too, and would each need the others
+        return self._through(unit, scope.definition.wildcards, name, want, {scope})
+
+    def _continues_elsewhere(self, own: Value) -> bool:
+        """A prototype has its body in another file, and overloads may be spread over several."""
+        if type(own) is not Named or own.symbols[0].kind == "namespace":
+            return False
+        symbol = own.symbols[0]
+        is_overloadable = symbol.kind == "function" and symbol.unit.language.overloads
+        return is_overloadable or all(each.definition.flags & f.DECLARATION for each in own.symbols)
+
+    def _through(self, unit: Unit, wildcards: Sequence[int], name: str, want: int, seen: Seen) -> Value:
+        for wildcard in reversed(wildcards):
+            source = self.resolver.evaluate(unit, wildcard)
+            found: Value = None
+            if type(source) is Package:
+                found = self._find_inside(source, name, want, seen, wildcard=True)
+            elif type(source) is Named and source.symbols[0].kind == "namespace":
+                found = self._find_inside(source.symbols[0], name, want, seen)
+            elif type(source) is not External:
+                found = self.resolver.members.lookup(source, name, want, unit)
+                found = None if type(found) is External else found
+            if found is not None:
+                return found
+        return None
+
+    def _find_inside(self, scope: Package | Symbol, name: str, want: int, seen: Seen, wildcard: bool = False) -> Value:
+        if scope in seen:
+            return None
+        seen.add(scope)
+        if isinstance(scope, Symbol):
+            if scope.unit.language.namespaces != "none" and not scope.unit.is_library:
+                return self._in_namespace(scope.unit.family, f.namespace_of(scope.unit.facts, scope.index), name, want)
+            return self.bound(scope, name, want) or self._through(
+                scope.unit, scope.definition.wildcards, name, want, seen
+            )
+        module = scope.module
+        if len(module.files) > 1:
+            return self._declared_in(module.files, name, want)
+        unit = self.snapshot.unit(module.files[0]) if module.files else None
+        if unit is None:
+            return None
+        if not unit.language.explicit_exports:
+            return self.bound(unit.symbol(0), name, want) or self._through(
+                unit, unit.facts.definitions[0].wildcards, name, want, seen
+            )
+        if exported := unit.facts.exports.get(name):
+            return self._merge(unit, exported, want)
+        found = self._through(unit, unit.facts.reexports, name, want, seen)
+        if found is None and not wildcard and (whole := self.default_export(scope)) and whole != scope:
+            return self.resolver.members.of_named(whole, name, want, unit)
+        return found
+
+    def _declared_in(self, files: tuple[str, ...], name: str, want: int) -> Value:
+        rows = [row for row in self._top_level(name) if row[0].path in files]
+        return self._named(self.snapshot.symbols(rows), want)
+
+    def _top_level(self, name: str, family: str = "", namespace: str | None = None) -> list[Row]:
+        key = (name, family, namespace)
+        if key not in self._globals:
+            self._globals[key] = [
+                row
+                for row in self.snapshot.rows(name)
+                if row[4] is not None
+                and row[2] not in ("extension", "test")
+                and (not family or (row[4] == namespace and self.snapshot.packs.family(row[0].language) == family))
+            ]
+        return self._globals[key]
+
+    def _in_namespace(
+        self, family: str, namespace: str | None, name: str, want: int, origin: Unit | None = None
+    ) -> Value:
+        rows = [row for row in self._top_level(name, family, namespace) if row[2] != "namespace"]
+        rows = [row for row in rows if _fits(row[2], want)] or rows
+        if origin and rows and (len(rows) > 1 or rows[0][3] & f.PRIVATE):
+            candidates = [
+                Candidate(row[0].path, bool(row[3] & f.PRIVATE), bool(row[3] & f.DECLARATION)) for row in rows
+            ]
+            chosen = set(self.snapshot.modules(origin.language).choose(origin.path, candidates))
+            rows = [row for row, candidate in zip(rows, candidates, strict=True) if candidate in chosen]
+        if rows and not (origin and origin.language.overloads) and len({row[0].path for row in rows}) > 1:
+            if len(rows) > MAX_GLOBAL_CHOICES:
+                rows = rows[:MAX_GLOBAL_CHOICES]
+            symbols = self.snapshot.symbols(rows)
+            if not symbols[0].unit.language.open_classes:
+                return v.either([self._named([symbol], want) for symbol in symbols], sure=False)
+        if found := self._named(self.snapshot.symbols(rows), want):
+            return found
+        inner = f"{namespace}.{name}" if namespace else name
+        return Namespace(family, inner) if (family, inner) in self.snapshot.namespaces else None
+
+    def _named(self, symbols: list[Symbol], want: int) -> Value:
+        fitting = suitable(symbols, want)
+        return Named(tuple(fitting)) if fitting else None
+
+    def _merge(self, unit: Unit, expressions: list[int], want: int) -> Value:
+        found = [self.resolver.evaluate(unit, expression) for expression in expressions]
+        named = [value for value in found if type(value) is Named]
+        if len(found) == 1 and (not named or len(named[0].symbols) == 1):
+            if named and not suitable(named[0].symbols, want):
+                return None
+            return found[0]
+        if not named:
+            return v.either(found)
+        symbols = suitable(list(dict.fromkeys(symbol for value in named for symbol in value.symbols)), want)
+        others: Iterable[Value] = [value for value in found if type(value) is not Named]
+        if len(named) == 1 and len(symbols) == len(named[0].symbols):
+            own: Value = named[0]
+        else:
+            own = Named(tuple(symbols)) if symbols else None
+        if any(type(value) is Package for value in others) and want == f.TYPE:
+            return next(value for value in others if type(value) is Package)
+        return own or v.either(others)

@@ -1,0 +1,252 @@
+"""The index at one moment: its files, and their definitions loaded as they are needed."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from tokendiet.core import catalog
+from tokendiet.core.index import facts as f
+from tokendiet.core.index.packs import Packs, is_prelude, prelude_path
+from tokendiet.core.index.parsing import UnreadableError, digest_of, mention_term, read_source
+from tokendiet.core.index.store import File, Store
+from tokendiet.core.plugins.language import Language, Modules
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.plugins.text import decode
+
+MAX_CACHED_BYTES = 10 << 20  # of packed facts, which take about ten times that in memory
+
+Row = tuple[File, int, str, int, str | None]  # file, position, kind, flags, namespace
+
+
+class ChangedError(Exception):
+    """The disk has moved on since the index was refreshed. `Workspace.ask` starts over."""
+
+
+class FactsCache:
+    """Decoded facts. They outlive a snapshot, since they depend on the file's bytes alone."""
+
+    def __init__(self) -> None:
+        self._facts: dict[tuple[bytes, str], f.Facts] = {}
+        self._size = 0
+
+    def get(self, store: Store, file: File) -> f.Facts:
+        key = (file.digest, file.pack + file.language)
+        if key not in self._facts:
+            blob = store.facts(file)
+            self._facts[key] = f.unpack(blob)
+            self._size += len(blob)
+        return self._facts[key]
+
+    def trim(self) -> bool:
+        """Empties the cache if it has grown too large, and says so."""
+        if self._size <= MAX_CACHED_BYTES:
+            return False
+        self._facts, self._size = {}, 0
+        return True
+
+
+class Unit:
+    """A source file with its facts."""
+
+    def __init__(self, file: File, facts: f.Facts, language: Language) -> None:
+        self.file = file
+        self.path = file.path
+        self.facts = facts
+        self.language = language
+        self.family = language.family or language.name
+        self.is_library = is_prelude(file.path)
+        self.values: dict[int, object] = {}  # by expression
+        self._symbols: dict[int, Symbol] = {}
+
+    def symbol(self, index: int) -> Symbol:
+        return self._symbols.get(index) or self._symbols.setdefault(index, Symbol(self, index))
+
+    @cached_property
+    def is_test(self) -> bool:
+        return re.search(self.language.test_paths, self.path) is not None
+
+    @cached_property
+    def qualified_names(self) -> list[str]:
+        return f.qualified_names(self.facts)
+
+    @cached_property
+    def children(self) -> dict[int, list[int]]:
+        """Visible definitions by the nearest visible one around them, in source order."""
+        definitions = self.facts.definitions
+        found: dict[int, list[int]] = {}
+        for index in sorted(range(1, len(definitions)), key=lambda index: definitions[index].line):
+            if not definitions[index].flags & f.HIDDEN:
+                found.setdefault(self.visible(definitions[index].parent), []).append(index)
+        return found
+
+    def visible(self, index: int) -> int:
+        while self.facts.definitions[index].flags & f.HIDDEN:
+            index = self.facts.definitions[index].parent
+        return index
+
+
+class Symbol:
+    """A definition, or with index 0 a whole file. Within one graph, the same definition is the same object."""
+
+    __slots__ = ("definition", "index", "kind", "line", "name", "path", "unit")
+
+    def __init__(self, unit: Unit, index: int) -> None:
+        self.unit = unit
+        self.index = index
+        self.definition = unit.facts.definitions[index]
+        self.path = unit.path
+        self.name = self.definition.name
+        self.kind = self.definition.kind
+        self.line = self.definition.line
+
+    def __repr__(self) -> str:
+        return f"{self.path}::{self.qualified}"
+
+    def __lt__(self, other: Symbol) -> bool:
+        return (self.path, self.line, self.index) < (other.path, other.line, other.index)
+
+    @property
+    def qualified(self) -> str:
+        return self.unit.qualified_names[self.index]
+
+    @property
+    def is_test(self) -> bool:
+        return self.unit.is_test or bool(self.definition.flags & f.TEST)
+
+    @property
+    def container(self) -> Symbol:
+        """The definition directly around it, which may be an unseen one such as an `impl` block."""
+        return self.unit.symbol(max(self.definition.parent, 0))
+
+    @property
+    def parent(self) -> Symbol:
+        return self.unit.symbol(self.unit.visible(max(self.definition.parent, 0)))
+
+    @property
+    def children(self) -> list[Symbol]:
+        return [self.unit.symbol(index) for index in self.unit.children.get(self.index, ())]
+
+
+class Snapshot:
+    """It is also the `SourceTree` that packs see."""
+
+    def __init__(
+        self, repository: Repository, store: Store, files: dict[str, File], packs: Packs, facts: FactsCache
+    ) -> None:
+        self.repository = repository
+        self.store = store
+        self.all_files = files
+        self.packs = packs
+        self.facts = facts
+        self._units: dict[str, Unit | None] = {}
+        self._rows: dict[str, list[Row]] = {}
+        self._modules: dict[str, Modules] = {}
+        self._languages: dict[str, Language] = {}
+
+    def unit(self, path: str) -> Unit | None:
+        if path not in self._units:
+            file = self.all_files.get(path)
+            language = file and not file.skipped and file.language and self.language(file.language)
+            self._units[path] = Unit(file, self.facts.get(self.store, file), language) if file and language else None
+        return self._units[path]
+
+    def language(self, name: str) -> Language:
+        if name not in self._languages:
+            self._languages[name] = catalog.load("languages", name)
+        return self._languages[name]
+
+    def prelude(self, unit: Unit) -> Unit | None:
+        return self.unit(prelude_path(unit.language.name))
+
+    def modules(self, language: Language) -> Modules:
+        return self._modules.get(language.name) or self._modules.setdefault(language.name, language.modules(self))
+
+    def rows(self, name: str) -> list[Row]:
+        """The definitions of that name, without loading their files."""
+        if name not in self._rows:
+            query = "SELECT file, position, kind, flags, namespace FROM symbols WHERE name = ?1 COLLATE NOCASE AND name = ?1"
+            found = [(self.by_id[file], *rest) for file, *rest in self.store.db.execute(query, (name,))]
+            self._rows[name] = sorted(found, key=lambda row: (row[0].path, row[1]))
+        return self._rows[name]
+
+    def symbols(self, rows: Sequence[Row]) -> list[Symbol]:
+        return [unit.symbol(row[1]) for row in rows if (unit := self.unit(row[0].path))]
+
+    def mentioning(self, name: str) -> list[File]:
+        rows = self.store.db.execute("SELECT rowid FROM mentions WHERE mentions MATCH ?", (f'"{mention_term(name)}"',))
+        return [self.by_id[file] for (file,) in rows]
+
+    def text(self, path: str) -> str:
+        """The text that was indexed."""
+        try:
+            data = read_source(os.path.join(self.repository.root, path))
+        except UnreadableError as error:
+            raise ChangedError from error
+        if digest_of(data) != self.all_files[path].digest:
+            raise ChangedError
+        return decode(data)
+
+    @cached_property
+    def by_id(self) -> dict[int, File]:
+        return {file.id: file for file in self.all_files.values()}
+
+    @cached_property
+    def extended_names(self) -> frozenset[str]:
+        return frozenset(name for (name,) in self.store.db.execute("SELECT name FROM symbols WHERE kind = 'extension'"))
+
+    @cached_property
+    def namespaces(self) -> set[tuple[str, str]]:
+        """Each family's namespaces, with those that only hold others."""
+        declared = {(file.language, file.namespaces) for file in self.all_files.values() if file.namespaces}
+        return {
+            (self.packs.family(language), ".".join(parts[:count]))
+            for language, names in declared
+            for parts in (name.split(".") for name in names.split())
+            for count in range(1, len(parts) + 1)
+        }
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.all_files.keys()
+
+    def files_in(self, folder: str) -> Sequence[str]:
+        return self._folders.get(folder, ())
+
+    def is_folder(self, path: str) -> bool:
+        return path in self._folders
+
+    def named(self, file_name: str) -> Sequence[str]:
+        return self._names.get(file_name, ())
+
+    def read(self, path: str) -> str:
+        file = self.all_files.get(path)
+        return self.text(path) if file and file.digest else ""
+
+    def package(self, path: str) -> str:
+        return self.all_files[path].namespaces.partition(" ")[0]
+
+    def imports(self, path: str) -> Sequence[str]:
+        unit = self.unit(path)
+        return unit.facts.imports if unit else ()
+
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        folders: dict[str, list[str]] = {}
+        for path in sorted(self.all_files):
+            if not is_prelude(path):
+                folders.setdefault(path.rpartition("/")[0], []).append(path)
+        for folder in list(folders):
+            while folder and (folder := folder.rpartition("/")[0]) not in folders:
+                folders[folder] = []
+        return folders
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for path in sorted(self.all_files):
+            if not is_prelude(path):
+                names.setdefault(path.rpartition("/")[2], []).append(path)
+        return names

@@ -1,0 +1,100 @@
+"""Turns what a reference evaluates to into the definitions that it points at, each with a confidence."""
+
+from tokendiet.core.graph import values as v
+from tokendiet.core.graph.guesses import Guesses
+from tokendiet.core.graph.resolver import Resolver
+from tokendiet.core.graph.snapshot import Symbol, Unit
+from tokendiet.core.graph.values import Either, Instance, Named, Package, Value
+from tokendiet.core.index import facts as f
+
+DIRECT, LIKELY, NAME_MATCH = "direct", "likely", "name-match"
+MAX_ALIASES = 6
+
+Targets = dict[Symbol, str]
+
+
+class TargetFinder:
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.guesses = Guesses(resolver)
+
+    def of(self, unit: Unit, expression: int) -> Targets | None:
+        """None if the reference is to a member of something unknown, so that only its name says anything."""
+        operation, subject, arguments = unit.facts.expressions[expression]
+        is_call = operation in (f.CALL, f.NEW)
+        if not is_call:
+            subject, arguments = expression, None
+        elif unit.facts.expressions[subject][0] == f.INSTANCE:
+            subject = unit.facts.expressions[subject][1]
+        value = self.resolver.evaluate(unit, subject)
+        if value is None or value is v.OPAQUE:
+            if not is_call or not f.MEMBER <= unit.facts.expressions[subject][0] < f.DEFINITION:
+                return {}
+            guess = self.guesses.likely(unit, subject, arguments)
+            return {guess: LIKELY} if guess else None
+        found: Targets = {}
+        self._collect(unit, value, is_call, arguments, DIRECT, found, 0)
+        return found
+
+    def leads_to(self, unit: Unit, expression: int, symbol: Symbol) -> bool:
+        """Whether calling what the expression names would reach the symbol."""
+        found: Targets = {}
+        value = self.resolver.evaluate(unit, expression)
+        self._collect(unit, value, True, None, DIRECT, found, 0)
+        return symbol in found or (type(value) is Named and symbol in value.symbols)
+
+    def constructor(self, unit: Unit, expression: int, made: Symbol) -> Symbol | None:
+        """The constructor that a call of the class runs."""
+        constructors = self.resolver.calls.constructors(Instance(made))
+        if constructors is None:
+            return None
+        return self._chosen(unit, constructors, unit.facts.expressions[expression][2])[0][0]
+
+    def _collect(
+        self,
+        unit: Unit,
+        value: Value,
+        is_call: bool,
+        arguments: list[int] | None,
+        confidence: str,
+        found: Targets,
+        depth: int,
+    ) -> None:
+        if type(value) is Either:
+            for option in value.options:
+                self._collect(unit, option, is_call, arguments, confidence if value.sure else LIKELY, found, depth)
+        elif type(value) is Package and (exported := self.resolver.names.default_export(value)) and depth < MAX_ALIASES:
+            self._collect(unit, exported, is_call, arguments, confidence, found, depth + 1)
+        elif type(value) is Named:
+            symbols, sure = self._chosen(unit, value, arguments) if is_call else (_bodies(value.symbols), True)
+            for symbol in symbols:
+                if not symbol.unit.is_library and symbol.name and symbol.kind != "type-parameter":
+                    found.setdefault(symbol, confidence if sure else LIKELY)
+            if is_call and symbols[0].kind in f.VALUE_KINDS and depth < MAX_ALIASES:
+                # A variable that is another name for a function: the call runs that too.
+                held = self.resolver.evaluate(symbols[0].unit, symbols[0].definition.type)
+                if (
+                    type(held) is Named
+                    and (held.owners or not held.receiver)
+                    and symbols[0].kind != "field"
+                    or (type(held) is Named and held.symbols[0].container is symbols[0].container)
+                ):
+                    self._collect(unit, held, is_call, arguments, confidence, found, depth + 1)
+
+    def _chosen(self, unit: Unit, callee: Named, arguments: list[int] | None) -> tuple[list[Symbol], bool]:
+        if len(callee.symbols) > 1 and unit.language.overloads:
+            position, sure = self.resolver.calls.choose(unit, callee, arguments)
+            return [callee.symbols[position]], sure
+        symbols = _bodies(callee.symbols)
+        if callee.owners:
+            return symbols[:1], True
+        return symbols, len({symbol.path for symbol in symbols}) == 1
+
+
+def _bodies(symbols: tuple[Symbol, ...]) -> list[Symbol]:
+    """Without the prototypes and overload signatures of what has a body."""
+    if len(symbols) == 1:
+        return [symbols[0]]
+    first = symbols[0]
+    same = [symbol for symbol in symbols if symbol.qualified == first.qualified or symbol.kind not in f.VALUE_KINDS]
+    return [symbol for symbol in same if not symbol.definition.flags & f.DECLARATION] or same[:1]
