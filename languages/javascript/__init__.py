@@ -1,0 +1,64 @@
+"""JavaScript and TypeScript, with the script blocks of Vue and Svelte files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tokendiet.core.plugins.language import Language
+from tokendiet.languages.javascript.components import script_blocks
+from tokendiet.languages.javascript.modules import JavaScriptModules
+from tokendiet.languages.javascript.testing import test_commands
+
+HERE = Path(__file__).parent
+
+TYPESCRIPT = Language(
+    name="typescript",
+    suffixes=(".ts", ".mts", ".cts"),
+    grammar="tree_sitter_typescript:language_typescript",
+    queries=(HERE / "definitions.scm", HERE / "modules.scm", HERE / "expressions.scm"),
+    family="javascript",
+    manifests=("package.json", "tsconfig*.json", "jsconfig*.json", "base.json"),
+    modules=JavaScriptModules,
+    prelude=HERE / "typescript.prelude",
+    test_paths=r"(^|/)(tests?|__tests__|specs?|e2e)/|[.-](test|spec)\.\w+$",
+    test_commands=test_commands,
+    identifiers=frozenset(
+        {"identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"}
+    ),
+    literals={
+        "string": "String",
+        "template_string": "String",
+        "number": "Number",
+        "true": "Boolean",
+        "false": "Boolean",
+        "regex": "RegExp",
+        "null": "",
+        "undefined": "",
+    },
+    explicit_exports=True,
+    typed_arguments=True,
+    constructors=("constructor",),
+    protocols={
+        "call": ("()",),
+        "new": ("new()",),
+        "element": ("$element",),
+        "index": ("$index",),
+        "await": ("$value",),
+    },
+)
+# JavaScript is a subset of TSX, so one set of queries serves all.
+TSX = TYPESCRIPT._replace(
+    name="tsx",
+    suffixes=(".tsx",),
+    grammar="tree_sitter_typescript:language_tsx",
+    queries=(*TYPESCRIPT.queries, HERE / "jsx.scm"),
+)
+
+
+def tokendiet_languages() -> Sequence[Language]:
+    return [
+        TYPESCRIPT,
+        TSX,
+        TSX._replace(name="javascript", suffixes=(".js", ".jsx", ".mjs", ".cjs")),
+        TYPESCRIPT._replace(name="vue", suffixes=(".vue",), prepare=script_blocks),
+        TYPESCRIPT._replace(name="svelte", suffixes=(".svelte",), prepare=script_blocks),
+    ]

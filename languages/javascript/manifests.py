@@ -1,0 +1,42 @@
+"""Reads package.json and tsconfig.json."""
+
+import json
+import re
+from typing import Any
+
+# A string is matched first, so that what looks like a comment or a last comma inside one is kept.
+_STRING = r'("(?:[^"\\]|\\.)*+")'
+_comments = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_last_commas = re.compile(_STRING + r"|,(?=\s*[\]}])")
+
+
+def read_json(text: str) -> dict[str, Any]:
+    """Comments and trailing commas are allowed. A broken manifest says nothing."""
+    try:
+        return table(json.loads(_last_commas.sub(r"\1", _comments.sub(r"\1", text))))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """Every string inside a value, such as the targets of conditional exports."""
+    if isinstance(value, str):
+        return [value]
+    inside = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [text for item in inside for text in strings(item)]
+
+
+def mapped(patterns: dict[str, Any], name: str) -> list[str]:
+    """The targets of the most specific pattern that fits a name. A pattern may hold one `*`."""
+    if name in patterns:
+        return strings(patterns[name])
+    for pattern in sorted(patterns, key=lambda pattern: -pattern.find("*")):
+        before, star, after = pattern.partition("*")
+        if star and name.startswith(before) and name[len(before) :].endswith(after):
+            middle = name[len(before) : len(name) - len(after)]
+            return [target.replace("*", middle) for target in strings(patterns[pattern])]
+    return []
