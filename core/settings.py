@@ -52,10 +52,14 @@ SETTINGS = {
 }
 
 
+def user_config_file() -> Path:
+    return platformdirs.user_config_path("tokendiet") / "config.toml"
+
+
 def config_files(repository: Repository) -> dict[Level, Path]:
     """Later files win."""
     return {
-        "user": platformdirs.user_config_path("tokendiet") / "config.toml",
+        "user": user_config_file(),
         "shared": repository.root / SHARED_CONFIG,
         "repository": repository.data_dir / "config.toml",
     }
@@ -78,7 +82,7 @@ def chosen_values(repository: Repository) -> Iterator[tuple[Level, str, object]]
 def problem_with(key: str, value: object, level: Level) -> str | None:
     setting = SETTINGS.get(key)
     if setting is None:
-        return f"unknown setting {key}; `tokendiet config` lists them."
+        return unknown_key(key)
     if type(value) is not type(setting.default) or (setting.choices and value not in setting.choices):
         return f"{key} takes {' or '.join(setting.choices) or f'a value like {setting.default!r}'}, not {value!r}."
     if isinstance(value, list) and not all(isinstance(item, str) for item in value):
@@ -86,10 +90,17 @@ def problem_with(key: str, value: object, level: Level) -> str | None:
     if setting.limits and isinstance(value, int) and not setting.limits[0] <= value <= setting.limits[1]:
         return f"{key} takes a number from {setting.limits[0]} to {setting.limits[1]}, not {value}."
     if setting.user_only and level != "user":
-        return f"{key} can be set only in your user config."
+        return f"{key} can be set only in your user config (`tokendiet config --user`)."
     if level == "shared" and setting.shared != "any" and (setting.shared == "never" or value not in (False, "off")):
         return f"{key} = {value!r} is a personal choice; remove it here and use `tokendiet config`."
     return None
+
+
+def unknown_key(key: str) -> str:
+    from difflib import get_close_matches
+
+    near = get_close_matches(key, SETTINGS, 1)
+    return f"unknown setting {key!r}; " + (f"did you mean {near[0]}?" if near else "`tokendiet config` lists them.")
 
 
 def _read(file: Path) -> Iterator[tuple[str, object]]:

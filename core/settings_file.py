@@ -11,25 +11,31 @@ from tomlkit.exceptions import TOMLKitError
 
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository
-from tokendiet.core.plugins.text import decode
-from tokendiet.core.settings import Level, config_files, problem_with
+from tokendiet.core.settings import SETTINGS, Level, config_files, problem_with, unknown_key, user_config_file
 
 
-def set_setting(repository: Repository, level: Level, key: str, value: object) -> Path:
-    """Returns the file. A value of None takes the key out of it, even an unknown key."""
+def set_setting(repository: Repository | None, level: Level, key: str, value: object) -> Path:
+    """Returns the file. None takes the key out of it, even an unknown key. The user level needs no repository."""
     if value is not None and (problem := problem_with(key, value, level)):
         raise UserError(problem)
-    file = config_files(repository)[level].resolve()
-    if level == "shared" and not file.is_relative_to(repository.root):
-        raise UserError(f"{config_files(repository)[level]} links to a file outside the repository; edit it by hand.")
-    repository.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(repository.data_dir / "config.lock"):
+    named = config_files(repository)[level] if repository else user_config_file()
+    file = named.resolve()
+    if level == "shared" and named.is_symlink():
+        raise UserError(f"{named} is a link, which a cloned repository could aim anywhere; edit it by hand.")
+    lock = repository.data_dir if repository and level != "user" else named.parent
+    lock.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(lock / "config.lock"):
         before = file.read_bytes() if file.exists() else b""
         try:
-            text = _changed(decode(before), key, value)
+            old = before.decode("utf-8-sig").replace("\r\n", "\n")
+            text = _changed(old, key, value)
+        except UnicodeDecodeError as error:
+            raise UserError(f"{file} is not UTF-8, so changing it would lose text; edit it by hand.") from error
         except (TOMLKitError, ValueError) as error:
             raise UserError(f"{file} cannot be changed: {error}") from error
-        if text != decode(before):
+        if value is None and key not in SETTINGS and text == old:
+            raise UserError(unknown_key(key))
+        if text != old:
             mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
             _replace(file, mark + text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode())
     return file
@@ -54,7 +60,6 @@ def _changed(text: str, key: str, value: object) -> str:
 
 
 def _replace(file: Path, content: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.{os.getpid()}")
     try:
         with draft.open("xb") as stream:

@@ -10,9 +10,12 @@ OPTIONAL = {
     "EnterWorktree", "ExitWorktree", "RemoteTrigger", "PushNotification",
 }  # fmt: skip
 PROTECTED = {
+    "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Agent", "Task", "SendMessage", "Skill", "WebFetch",
+    "WebSearch", "NotebookEdit", "LSP",
+}  # fmt: skip
+ESSENTIAL = {
     "Bash", "PowerShell", "BashOutput", "KillShell", "TaskOutput", "TaskStop", "Read", "Edit", "MultiEdit", "Write",
-    "NotebookEdit", "Grep", "Glob", "LSP", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Agent", "Task",
-    "SendMessage", "Skill", "WebFetch", "WebSearch",
+    "Grep", "Glob",
 }  # fmt: skip
 # Without ToolSearch every deferred schema is sent whole.
 NEVER = {"ToolSearch", "DeferredToolPlaceholder"}
@@ -31,6 +34,8 @@ def switches(tools: Sequence[str]) -> list[Switch]:
 
 
 def _standing(tool: str) -> Standing:
+    if tool in ESSENTIAL:
+        return "essential"
     return "optional" if tool in OPTIONAL else "protected" if tool in PROTECTED else "proposed"
 
 

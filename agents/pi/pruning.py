@@ -8,7 +8,7 @@ BUILT_IN = ("read", "bash", "edit", "write")
 
 
 def switches(tools: Sequence[str]) -> list[Switch]:
-    return [Switch(tool, (tool,), "protected", ("defaultTools",), f"-{tool}") for tool in tools if tool in BUILT_IN]
+    return [Switch(tool, (tool,), "essential", ("defaultTools",), f"-{tool}") for tool in tools if tool in BUILT_IN]
 
 
 PRUNER = Pruner("pi", switches, ".pi/settings.json", bare=("pi", "-p", "--no-tools", "--no-mcp"))

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-# optional: a built-in that is pruned unasked. proposed: needs approval. protected: only if the user names it.
-Standing = Literal["optional", "proposed", "protected"]
+# optional: a built-in that is pruned unasked. proposed: needs approval. protected: only if the user asks for it.
+# essential: the means to run, read and edit, which go only if the user names them one by one.
+Standing = Literal["optional", "proposed", "protected", "essential"]
 
 
 class Switch(NamedTuple):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from tokendiet.core.plugins.events import HookEvent
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.sessions import live
+from tokendiet.core.sessions.history import open_history
 from tokendiet.core.settings import Settings
 
 HANDOVER_SECONDS = 0.8  # agents cancel an end hook after a second
@@ -22,12 +23,20 @@ def respond(event: HookEvent, repository: Repository, settings: Settings) -> Non
             return
     else:
         live.save(ended, {})
-    if not settings["microskills.enabled"] and settings["toolprune.mode"] == "off":
+    if not has_work(repository, settings):
         return
     worker = start_worker(repository, "learn", event.session if event.kind == "start" else "")
     if event.kind != "start" and _first_pruning_is_due(repository, event.agent, settings):
         with suppress(subprocess.TimeoutExpired):  # agents read their settings at launch, which may follow at once
             worker.wait(HANDOVER_SECONDS)
+
+
+def has_work(repository: Repository, settings: Settings) -> bool:
+    """With both mechanisms off, all that can be left to do is to take our pruning rules back."""
+    if settings["microskills.enabled"] or settings["toolprune.mode"] != "off":
+        return True
+    with open_history(repository) as db:
+        return bool(db.execute("SELECT 1 FROM rules").fetchone())
 
 
 def start_worker(repository: Repository, *job: str) -> "subprocess.Popen[bytes]":
@@ -45,8 +54,6 @@ def start_worker(repository: Repository, *job: str) -> "subprocess.Popen[bytes]"
 
 
 def _first_pruning_is_due(repository: Repository, agent: str, settings: Settings) -> bool:
-    from tokendiet.core.sessions.history import open_history
-
     with open_history(repository) as db:
         (earlier,) = db.execute("SELECT count(*) FROM sessions WHERE agent = ? AND context", [agent]).fetchone()
     return bool(settings["toolprune.mode"] == "auto" and earlier + 1 == settings["toolprune.sessions"])

@@ -13,6 +13,7 @@ from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.plugins.transcripts import ModelCall, ToolCall, ToolsLoaded
 from tokendiet.core.sessions import live
+from tokendiet.core.sessions.background import has_work
 from tokendiet.core.sessions.history import open_history
 from tokendiet.core.sessions.microskills import store
 from tokendiet.core.sessions.microskills.evidence import Evidence, Observer
@@ -34,11 +35,13 @@ class Learned(NamedTuple):
 def learn(repository: Repository, *, starting: str = "", prune: bool = True) -> Learned:
     """Reads each session that is new or has grown. `starting` is the id of one that has only just begun."""
     settings = load_settings(repository)
-    if not settings["microskills.enabled"] and settings["toolprune.mode"] == "off" and not rules.in_force(repository):
+    if not has_work(repository, settings):
         return Learned(0, 0, [])
     with learning_lock(repository):
         with open_history(repository) as db:
-            known = {(row[0], row[1]): row[2] for row in db.execute("SELECT agent, session, size FROM sessions")}
+            # A session that was read while facts were off has no evidence yet.
+            query = "SELECT agent, session, size FROM sessions WHERE evidence IS NOT NULL OR NOT ?"
+            known = {(row[0], row[1]): row[2] for row in db.execute(query, [settings["microskills.enabled"]])}
         fresh = [
             parts
             for key, parts in sessions_of(repository).items()
@@ -107,5 +110,5 @@ def _read_session(repository: Repository, parts: list[Transcript], roots: Sequen
         db.execute(
             """INSERT OR REPLACE INTO sessions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9,
             (SELECT proposed FROM sessions WHERE agent = ?1 AND session = ?2))""",
-            [*row, *map(json.dumps, (loaded, sorted(used), evidence))],
+            [*row, json.dumps(loaded), json.dumps(sorted(used)), json.dumps(evidence) if facts else None],
         )

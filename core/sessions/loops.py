@@ -45,7 +45,10 @@ def note_failure(
         # Reworking a throwaway script is how a bug gets reproduced, so it takes twice as long to count as a loop.
         if cycle["count"] >= (repeats if cycle["fixes"] else 2 * repeats):
             return redirected(turn, failure)
-    elif "told" not in turn and cycle["count"] >= max(repeats, turn["redirected"].get(failure.signature, 0)) + CYCLES_AFTER_REDIRECT:
+    elif (
+        "told" not in turn
+        and cycle["count"] >= max(repeats, turn["redirected"].get(failure.signature, 0)) + CYCLES_AFTER_REDIRECT
+    ):
         turn["told"] = True
         return "stuck"
     return None

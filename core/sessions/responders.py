@@ -1,32 +1,42 @@
 """Which mechanisms answer which hook event. Each is imported only when its event comes and its switch is on."""
 
+import os
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tokendiet.core.plugins.events import HookEvent, HookReply, ToolKind
+from tokendiet.core.plugins.events import EventKind, HookEvent, HookReply, ToolKind
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.settings import Settings
 
-# Claude Code swaps hook output over 10,000 characters for a short preview.
-CONTEXT_BYTES = 9_400
+if TYPE_CHECKING:
+    from tokendiet.core.sessions.ledger import Mechanism
+
+# Claude Code swaps hook output over 10,000 characters for a short preview. The instructions may follow ours.
+CONTEXT_BYTES = 9_000
+HELPER_MARK = "TOKENDIET_HELPER"  # set for an agent that one of our model helpers runs
 
 
 class Responder(NamedTuple):
     module: str  # in this package, with a `respond` like the one below, which may return None
-    mechanism: str
     switch: str = ""
+    mechanism: "Mechanism | None" = None  # what the ledger calls its context
     tools: tuple[ToolKind, ...] = ()
 
 
-FACTS = Responder("microskills.start", "microskills", "microskills.enabled")
+FACTS = Responder("microskills.start", "microskills.enabled", "facts")
+HANDOFF = Responder("handoff", "handoff.enabled", "handoff", ("shell",))
+LOOP_GUARD = Responder("loop_guard", "loopguard.enabled", "redirect", ("shell", "edit"))
+LONG_CONTEXT = Responder("long_context", "longcontext.enabled")
+LEARNING = Responder("background")
 
 # Most important first, since the end is what gets cut.
-RESPONDERS: dict[str, tuple[Responder, ...]] = {
-    "start": (Responder("start_map", "map", "map.enabled"),),
-    "prompt": (Responder("prompt_hint", "prompt_hint", "hints.prompt"),),
-    "tool": (Responder("edit_hint", "edit_hint", "hints.edit", ("edit",)),),
-    # SessionEnd: the one moment at which pruned tools reach the next launch without breaking a running cache.
-    "end": (),
+RESPONDERS: dict[EventKind, tuple[Responder, ...]] = {
+    "start": (HANDOFF, FACTS, Responder("start_map", "map.enabled", "map"), Responder("pruning.start"), LEARNING),
+    "subagent": (FACTS,),
+    "prompt": (LOOP_GUARD, Responder("prompt_hint", "hints.prompt", "hints"), LONG_CONTEXT),
+    "tool": (LOOP_GUARD, HANDOFF, Responder("edit_hint", "hints.edit", "hints", ("edit",))),
+    "stop": (LONG_CONTEXT,),
+    "end": (HANDOFF, LEARNING),
 }
 
 
@@ -34,22 +44,34 @@ def respond(event: HookEvent, repository: Repository, settings: Settings) -> Hoo
     contexts, notices = [], []
     room = CONTEXT_BYTES
     for responder in RESPONDERS.get(event.kind, ()):
-        if responder.switch and not settings[responder.switch]:
-            continue
-        if responder.tools and not (event.tool and event.tool.kind in responder.tools):
+        if not _applies(responder, event, settings):
             continue
         try:
             module = import_module(f"{__package__}.{responder.module}")
             reply = module.respond(event, repository, settings) or HookReply()
             notices.append(reply.notice)
-            if context := _whole_lines(reply.context, room):
+            if responder.mechanism and (context := _whole_lines(reply.context, room)):
                 contexts.append(context)
                 room -= len(context.encode()) + 2
+                _book(repository, event, responder.mechanism, context)
         except Exception:
             import traceback
 
-            traceback.print_exc()
+            traceback.print_exc()  # the hook logs whatever is printed
     return HookReply("\n\n".join(contexts), "\n".join(filter(None, notices)))
+
+
+def _applies(responder: Responder, event: HookEvent, settings: Settings) -> bool:
+    if HELPER_MARK in os.environ or (responder.switch and not settings[responder.switch]):
+        return False
+    return event.kind != "tool" or (event.tool is not None and event.tool.kind in responder.tools)
+
+
+def _book(repository: Repository, event: HookEvent, mechanism: "Mechanism", context: str) -> None:
+    from tokendiet.core.sessions import ledger
+    from tokendiet.core.tokens import estimate
+
+    ledger.record(repository, mechanism, estimate(context), agent=event.agent, session=event.session)
 
 
 def _whole_lines(text: str, room: int) -> str:

@@ -35,13 +35,14 @@ class Call(NamedTuple):
 
 class Script(NamedTuple):
     calls: list[Call]  # without the plain programs
+    plain: list[Call]
     written: list[str]  # SOME_FILE where the line does not say which
     folder: str = ""  # where the line leaves the shell
     exports: bool = False  # it changes the shell's variables
 
 
 def parse(command: str) -> Script:
-    script = Script([], [])
+    script = Script([], [], [])
     exported: dict[str, str] = {}
     folder = sourced = ""
     parts = _split(command, script.written)
@@ -58,8 +59,7 @@ def parse(command: str) -> Script:
             masked = any(joint != "&&" for _, joint in parts[index:-1])
             call = Call(tuple(words), tuple(sorted(variables.items())), folder, sourced, masked)
             script.written.extend(_edited_by(call))
-            if call.program not in PLAIN:
-                script.calls.append(call)
+            (script.plain if call.program in PLAIN else script.calls).append(call)
     return script._replace(folder=folder, exports=bool(exported or sourced))
 
 

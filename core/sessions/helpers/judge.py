@@ -18,7 +18,10 @@ Is the agent going round in circles, or getting closer? Answer with one word: ST
 def consult(
     event: HookEvent, repository: Repository, turn: loops.Turn, failure: Failure, settings: Settings
 ) -> loops.Verdict | None:
-    if "redirected" in turn or sum(cycle["count"] for cycle in turn["cycles"].values()) < 2 * settings["loopguard.repeats"]:
+    if (
+        "redirected" in turn
+        or sum(cycle["count"] for cycle in turn["cycles"].values()) < 2 * settings["loopguard.repeats"]
+    ):
         return None
     owner = (event.agent, event.session, event.subagent)
     answer = live.state_file(repository, "verdict", *owner)

@@ -14,11 +14,14 @@ from tokendiet.core.sessions.microskills.ways import RECKLESS, Way, inside, is_p
 
 REMEDY_WITHIN = 10  # commands
 MAX_PROOFS = 1000
+EXTRAS = ("rg", "jq", "fd", "ag", "bat", "tree")  # plain programs that a machine may lack
 INSTALLABLE = ("command", "module", "permission")
 INSTALLS = re.compile(r"\b(?:install|sync|add|ci|develop|venv|virtualenv|chmod|ln|alias|build_ext)\b")
 NEW_ENVIRONMENT = re.compile(r"-m venv|virtualenv |uv venv|conda create")
 # A name that only an output gave must be too short to carry a sentence.
-SHORT_NAME = re.compile(r"@?[a-zA-Z\d]{1,16}(?:[_./-][a-zA-Z\d]{1,12})?|[A-Z\d]+(?:_[A-Z\d]+){0,2}_(?:KEY|URL|MODULE|TOKEN)")
+SHORT_NAME = re.compile(
+    r"@?[a-zA-Z\d]{1,16}(?:[_./-][a-zA-Z\d]{1,12})?|[A-Z\d]+(?:_[A-Z\d]+){0,2}_(?:KEY|URL|MODULE|TOKEN)"
+)
 
 
 class Sighting(NamedTuple):
@@ -69,6 +72,7 @@ class Observer:
         for path in [*script.written, *(tool.paths if tool.kind == "edit" else ())]:
             self.edits += 1
             self.written |= {PurePath(path).stem, *PurePath(inside(path, self.root)).parts}
+        self._see_extras(tool, [call for call in script.plain if call.words[0] in EXTRAS])
         if script.calls:
             self.position += 1
             self.typed.update(re.findall(r"[\w@/.-]+", tool.command[: shell.MAX_LENGTH]))
@@ -85,6 +89,15 @@ class Observer:
             if self._is_telling(trouble)
         ]
         return Evidence(sightings, list(self.proofs)[:MAX_PROOFS])
+
+    def _see_extras(self, tool: ToolUse, calls: list[shell.Call]) -> None:
+        """All that such a program's output can tell is that the program is missing."""
+        for call in calls:
+            missing = Symptom("command", call.program)
+            if "not found" in tool.output and missing in symptoms_in(plain_lines(tool.output)):
+                self._see_trouble(missing, [way_of(shell.Call(call.words), self.root)], [])
+            elif tool.output and not (tool.exit_code or self.installs or "/dev/null" in tool.command):
+                self.proofs[digest(call.program)] = None
 
     def _see_calls(self, tool: ToolUse, script: shell.Script) -> None:
         ways = [way_of(call._replace(folder=call.folder or self.folder), self.root) for call in script.calls]
@@ -141,7 +154,8 @@ class Observer:
             if trouble.installs != self.installs:
                 trouble.installed |= way.text == trouble.way.text and trouble.symptom.kind in INSTALLABLE
             elif (way.text, way.arguments) == (trouble.way.text, trouble.way.arguments):
-                if trouble.symptom.kind != "encoding" and not self.shell_changed:
+                avoided = trouble.symptom.kind in ("encoding", "module") and self.edits != trouble.edits
+                if not (avoided or self.shell_changed):
                     del self.troubles[key]  # the cause was in the code, or passed by itself
             elif self.position - trouble.position <= REMEDY_WITHIN:
                 trouble.remedy = _remedy(trouble, way, edited=self.edits != trouble.edits)
@@ -149,12 +163,16 @@ class Observer:
     def _is_scratch(self, way: Way) -> bool:
         return "-c" in way.arguments or PurePath(way.target).name in self.written
 
+    def _is_own(self, subject: str) -> bool:
+        """Whether it names a file or a folder that the session wrote."""
+        return not self.written.isdisjoint(PurePath(subject).name.split("."))
+
     def _is_telling(self, trouble: Trouble) -> bool:
         kind, subject = trouble.symptom
         if not trouble.way.text or (kind == UNEXPLAINED and not trouble.remedy):
             return False
-        if PurePath(subject).name.partition(".")[0] in self.written and not trouble.remedy:
-            return False  # the session's own file
+        if self._is_own(subject) and not trouble.remedy:
+            return False
         return not subject or (is_plain(subject.lstrip("@")) and (subject in self.typed or _is_short(subject)))
 
 

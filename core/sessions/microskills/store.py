@@ -21,7 +21,7 @@ def known_facts(repository: Repository) -> Known:
         known = Known({}, {}, {name for (name,) in db.execute("SELECT id FROM forgotten")})
         rows = db.execute("SELECT agent || ' ' || session, active, evidence, proposed FROM sessions ORDER BY 2, 1")
         for session, active, evidence, proposed in rows:
-            sightings, proofs = json.loads(evidence)
+            sightings, proofs = json.loads(evidence or "[[], []]")
             seen = [Sighting(*row) for row in sightings + json.loads(proposed or "[]")]
             advance(known.facts, session, Evidence(seen, proofs))
             known.times[session] = active

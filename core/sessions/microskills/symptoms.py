@@ -37,7 +37,7 @@ KINDS = {
         "program",
     ),
     "managed": Kind(
-        r"^error: externally-managed-environment",
+        r"^error: externally-managed-environment|^hint: See PEP 668",
         "pip refuses to install into the system Python",
         "options",
         "use a virtual environment",
@@ -100,8 +100,7 @@ def symptoms_in(lines: list[str]) -> list[Symptom]:
     found = (
         Symptom(name, next(filter(None, match.groups()), ""))
         for line in lines
-        if _telltale().search(line)
-        and not re.search(SOURCE_LINE, line)
+        if _telltale().search(line) and not re.search(SOURCE_LINE, line)
         for name, kind in KINDS.items()
         if kind.pattern and (match := re.search(kind.pattern, line))
     )
@@ -111,4 +110,6 @@ def symptoms_in(lines: list[str]) -> list[Symptom]:
 @cache
 def _telltale() -> re.Pattern[str]:
     """A cheap test that nearly every line fails."""
-    return re.compile(r"[Nn]o[ t]|rror|denied|[Mm]issing|variable|env var|must be|root|sudo|ASCII|resol|ENOENT|EAI_")
+    return re.compile(
+        r"[Nn]o[ t]|rror|denied|[Mm]issing|variable|env var|must be|root|sudo|ASCII|resol|ENOENT|EAI_|PEP"
+    )

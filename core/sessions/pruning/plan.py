@@ -51,7 +51,11 @@ def _state(switch: Switch, choices: dict[str, str], settings: Settings, automati
     choice = choices.get(switch.name)
     if choice == "kept":
         return "kept"
-    guarded = switch.standing == "protected" and not choice and switch.name not in settings["toolprune.unprotect"]
+    guarded = (
+        switch.standing in ("protected", "essential")
+        and not choice
+        and switch.name not in settings["toolprune.unprotect"]
+    )
     if guarded or is_shielded(switch, settings):
         return "protected"
     if not switch.key:

@@ -2,8 +2,8 @@
 
 import json
 import time
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from tokendiet.core import catalog
 from tokendiet.core.plugins.agent import AddItem, ConfigEditor, SetKey
@@ -33,14 +33,14 @@ class Rule(NamedTuple):
 
 def settle(repository: Repository, settings: Settings, *, starting: str = "", now: bool = False) -> list[str]:
     """Brings the rules in line with the history and the user's choices. Returns what is new to the user."""
-    _drop_undone(repository)
+    drop_undone(repository)
     news = []
     for pruner in set_up_pruners(repository):
         idle = plan(repository, pruner, settings)
         notices = [_proposal(pruner, idle)]
         if now or not is_warm(repository, pruner.name, settings, starting):
             off = settings["toolprune.mode"] == "off"
-            own = [rule for rule in in_force(repository) if rule.agent == pruner.name]
+            own = in_force(repository, pruner.name)
             take_back(repository, [rule for rule in own if off or is_shielded(rule.switch, settings)])
             try:
                 notices.append(_prune(repository, pruner, [item for item in idle if item.state == "due"]))
@@ -52,7 +52,7 @@ def settle(repository: Repository, settings: Settings, *, starting: str = "", no
 
 def set_up_pruners(repository: Repository) -> list[Pruner]:
     """Those of the agents that `init` set up here, so that `uninit` covers whatever is pruned."""
-    installed = _editor().installed(repository)
+    installed = editor().installed(repository)
     return [pruner for pruner in catalog.load_all("pruners") if pruner.name in installed]
 
 
@@ -61,18 +61,19 @@ def plan(repository: Repository, pruner: Pruner, settings: Settings) -> list[Idl
     if settings["toolprune.mode"] == "off":
         return []
     automatic = settings["toolprune.mode"] == "auto" and bool(pruner.file)
-    automatic = automatic and _editor().is_personal(repository, pruner.file)
-    pruned = {rule.switch.name for rule in in_force(repository) if rule.agent == pruner.name}
+    automatic = automatic and editor().is_personal(repository, pruner.file)
+    pruned = {rule.switch.name for rule in in_force(repository, pruner.name)}
     idle = idle_tools(repository, pruner, settings, automatic=automatic)
     return [item for item in idle if item.switch.name not in pruned]
 
 
-def in_force(repository: Repository) -> list[Rule]:
+def in_force(repository: Repository, agent: str = "") -> list[Rule]:
     with open_history(repository) as db:
         rows = db.execute(
-            "SELECT agent, switch, file, tokens FROM rules WHERE tree = ? ORDER BY agent, tokens DESC", [repository.key]
+            "SELECT agent, switch, file, tokens FROM rules WHERE tree = ? AND ? IN (agent, '') ORDER BY tokens DESC",
+            [repository.key, agent],
         ).fetchall()
-    return [Rule(agent, Switch(*json.loads(switch)), file, tokens) for agent, switch, file, tokens in rows]
+    return [Rule(owner, Switch(*json.loads(switch)), file, tokens) for owner, switch, file, tokens in rows]
 
 
 def is_warm(repository: Repository, agent: str, settings: Settings, starting: str = "") -> bool:
@@ -88,17 +89,12 @@ def is_warm(repository: Repository, agent: str, settings: Settings, starting: st
     )
 
 
-def choose(repository: Repository, agent: str, names: Iterable[str], choice: Literal["approved", "kept"]) -> None:
-    with open_history(repository, write=True) as db:
-        db.executemany("INSERT OR REPLACE INTO choices VALUES (?, ?, ?)", [(agent, name, choice) for name in names])
-
-
 def take_back(repository: Repository, chosen: Sequence[Rule]) -> list[Rule]:
     """Also takes back the rules that would make the request larger without these."""
     names = {(rule.agent, rule.switch.name) for rule in chosen}
     taken = [*chosen, *(r for r in in_force(repository) if r not in chosen and (r.agent, r.switch.needs) in names)]
     for agent in {rule.agent for rule in taken}:
-        _editor().undo(repository, agent, [rule.edit for rule in taken if rule.agent == agent])
+        editor().undo(repository, agent, [rule.edit for rule in taken if rule.agent == agent])
     _forget(repository, taken)
     return taken
 
@@ -109,7 +105,7 @@ def flag_line(pruner: Pruner, idle: Sequence[Idle]) -> str:
 
 
 def _prune(repository: Repository, pruner: Pruner, due: list[Idle]) -> str:
-    names = {item.switch.name for item in due} | {rule.switch.name for rule in in_force(repository)}
+    names = {item.switch.name for item in due} | {rule.switch.name for rule in in_force(repository, pruner.name)}
     due = [item for item in due if not item.switch.needs or item.switch.needs in names]
     if not due:
         return ""
@@ -121,7 +117,7 @@ def _prune(repository: Repository, pruner: Pruner, due: list[Idle]) -> str:
             [(repository.key, r.agent, r.switch.name, json.dumps(r.switch), r.file, r.tokens) for r in added],
         )
     try:
-        _editor().apply(repository, pruner.name, [rule.edit for rule in added])
+        editor().apply(repository, pruner.name, [rule.edit for rule in added])
     except UserError:
         _forget(repository, added)
         raise
@@ -142,12 +138,14 @@ def _listed(items: Sequence[Idle]) -> str:
 
 def _queue_notice(repository: Repository, agent: str, text: str) -> bool:
     with open_history(repository, write=True) as db:
-        return bool(db.execute("INSERT OR IGNORE INTO notices VALUES (?, ?, ?, 0)", [repository.key, agent, text]).rowcount)
+        return bool(
+            db.execute("INSERT OR IGNORE INTO notices VALUES (?, ?, ?, 0)", [repository.key, agent, text]).rowcount
+        )
 
 
-def _drop_undone(repository: Repository) -> None:
+def drop_undone(repository: Repository) -> None:
     """`uninit` takes rules back without telling this store."""
-    _forget(repository, [r for r in in_force(repository) if r.edit not in _editor().applied(repository, r.agent)])
+    _forget(repository, [r for r in in_force(repository) if r.edit not in editor().applied(repository, r.agent)])
 
 
 def _forget(repository: Repository, gone: Sequence[Rule]) -> None:
@@ -158,7 +156,7 @@ def _forget(repository: Repository, gone: Sequence[Rule]) -> None:
             db.execute("DELETE FROM notices WHERE tree = ? AND agent = ?", owner)
 
 
-def _editor() -> ConfigEditor:
+def editor() -> ConfigEditor:
     editors: list[ConfigEditor] = catalog.load_all("config_editors")
     if not editors:
         raise UserError("no plugin can edit agents' settings; reinstall tokendiet.")

@@ -1,0 +1,71 @@
+"""`tokendiet toolprune`: the tools that agents load and never use."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from tokendiet.core.plugins.command import Command
+from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.settings import load_settings
+
+HINTS = {
+    "due": "left out once no prompt cache is warm",
+    "proposed": "`toolprune apply` approves it",
+    "protected": "`toolprune apply NAME` overrides",
+    "kept": "you restored it; `toolprune apply NAME` overrides",
+    "flag": "needs the flag below",
+    "pruned": "`toolprune restore NAME` brings it back",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", choices=("list", "apply", "restore"), default="list")
+    parser.add_argument(
+        "tools", nargs="*", metavar="NAME", help="default: all that are proposed, or all that are pruned"
+    )
+    parser.add_argument("--agent", help="only this agent")
+    parser.add_argument("--all", action="store_true", help="apply: protected tools too, bar shell, read and edit")
+    parser.add_argument("--now", action="store_true", help="apply: even though a running session may lose its cache")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
+def run(options: Namespace) -> int:
+    from tokendiet.core.sessions.learning import learn, learning_lock
+    from tokendiet.core.sessions.pruning import choices
+
+    repository = find_repository(options.directory)
+    settings = load_settings(repository)
+    learn(repository, prune=False)
+    with learning_lock(repository):
+        pruners = choices.pruners_named(repository, options.agent)
+        if options.action == "apply":
+            choices.approve(repository, settings, pruners, options.tools, everything=options.all, now=options.now)
+        elif options.action == "restore":
+            names = choices.restore(repository, pruners, options.tools)
+            print(f"Restored for good: {', '.join(names)}." if names else "No tool is pruned.")
+            return 0
+        overviews = [choices.overview(repository, pruner, settings) for pruner in pruners]
+    if options.format == "json":
+        print(json.dumps([each._asdict() | {"tools": [row._asdict() for row in each.tools]} for each in overviews]))
+        return 0
+    wanted = settings["toolprune.sessions"]
+    print(f"Mode: {settings['toolprune.mode']}. A tool is idle once {wanted} sessions in a row have left it unused.")
+    if not overviews:
+        print("No agent with tools to prune is set up here; run `tokendiet init`.")
+    for each in overviews:
+        print(f"{each.agent}: {each.sessions} sessions seen{'' if each.tools else ', no idle tools'}")
+        for row in each.tools:
+            print(f"  {row.name:<24} {row.tokens:>6,} tokens  {row.state:<9} ({HINTS[row.state]})")
+        if each.flag:
+            print(f"  Start it with: {each.flag}")
+    if options.action == "apply" and any(row.state == "due" for each in overviews for row in each.tools):
+        print("A session's prompt cache is still warm, so the approved tools go later. To force it, add --now.")
+    return 0
+
+
+COMMAND = Command(
+    "toolprune",
+    "List the tools that agents load and never use; leave them out or restore them",
+    run,
+    configure,
+    ("toolprune", "toolprune apply", "toolprune apply Agent --agent claude", "toolprune restore Workflow"),
+)

@@ -1,0 +1,46 @@
+"""Keeps track of a session's last failing check, and says where the work stood after a clear or a compaction."""
+
+import time
+from typing import Any
+
+from tokendiet.core.plugins.events import HookEvent, HookReply, ToolUse
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.sessions import live
+from tokendiet.core.settings import Settings
+
+MECHANISM = "work"
+
+
+def respond(event: HookEvent, repository: Repository, settings: Settings) -> HookReply | None:
+    file = live.state_file(repository, MECHANISM, event.agent, event.session)
+    before = live.load(file)
+    work = before or {"owner": [event.agent, str(repository.root)], "began": time.time()}
+    if event.tool:
+        work = _after(event.tool, work, repository)
+    elif event.kind == "start" and event.source == "clear":  # the new session has a new id
+        work = _latest(repository, work)
+    if work != before or event.kind == "end":
+        live.save(file, work)
+    if event.kind != "start" or event.source not in ("clear", "compact"):
+        return None
+    from tokendiet.core.sessions.handoff_text import handoff
+
+    return HookReply(handoff(repository, work["began"], work.get("check", "")))
+
+
+def _after(tool: ToolUse, work: dict[str, Any], repository: Repository) -> dict[str, Any]:
+    from tokendiet.core.sessions.checks import digest, failure_of
+    from tokendiet.core.sessions.shell import parse
+
+    script = parse(tool.command)
+    runs = [digest(" ".join(call.words)) for call in script.calls]
+    if failure := failure_of(tool, script):
+        from tokendiet.core.sessions.last_check import described
+
+        return work | {"check": described(script, failure, repository), "runs": runs}
+    return work | {"check": "", "runs": []} if work.get("runs") and work["runs"][-1] in runs else work
+
+
+def _latest(repository: Repository, fresh: dict[str, Any]) -> dict[str, Any]:
+    files = sorted((repository.data_dir / live.FOLDER).glob(f"*.{MECHANISM}"), key=lambda file: -file.stat().st_mtime)
+    return next((work for work in map(live.load, files) if work.get("owner") == fresh["owner"]), fresh)

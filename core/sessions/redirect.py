@@ -1,0 +1,72 @@
+"""The loop guard's one message. It names code from the graph, and repeats nothing from the failure's output."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.graph.snapshot import Symbol
+from tokendiet.core.graph.targets import NAME_MATCH
+from tokendiet.core.index.workspace import Patience, Workspace
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.events import ToolUse
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.sessions.checks import OUTPUT_TAIL, Failure
+
+OPENING = (
+    "tokendiet loop guard: this check keeps failing after each edit, so the edits are missing the cause. "
+    "Before editing again, find the real values at the failure and question the assumption behind the last attempts."
+)
+CLOSING = "`symbol_context` shows their source. If the cause stays unclear, tell the user what you tried."
+PATIENCE = Patience(files=24, seconds=1)
+SUSPECTS = 3
+CALLERS = 4
+FAILING_TESTS = 5
+
+
+def redirect(repository: Repository, tool: ToolUse, failure: Failure) -> str:
+    lines: list[str] = []
+    with suppress(UserError), closing(Workspace(repository)) as workspace:  # without an index, the advice still holds
+        lines = workspace.ask(lambda graph: _describe(graph, tool, failure), PATIENCE)
+    return "\n".join([OPENING, "Code behind the failure:", *lines, CLOSING]) if lines else OPENING
+
+
+def _describe(graph: Graph, tool: ToolUse, failure: Failure) -> list[str]:
+    suspects = [
+        symbol for symbol in dict.fromkeys(_suspects(graph, tool, failure)) if symbol.index and not symbol.is_test
+    ]
+    return [f"- {_place(symbol, symbol.line)}; {_callers(graph, symbol)}" for symbol in suspects[:SUSPECTS]]
+
+
+def _suspects(graph: Graph, tool: ToolUse, failure: Failure) -> Iterator[Symbol]:
+    """The frames of the traceback, then what its failing lines and the failing tests call."""
+    frames = [
+        (s, int(n))
+        for p, n in re.findall(r'"([^"]+)", line (\d+)', tool.output[-OUTPUT_TAIL:])
+        if (s := graph.at(p.removeprefix(f"{graph.repository.root}/"), int(n)))
+    ][::-1]
+    yield from (symbol for symbol, _ in frames)
+    for symbol, line in frames:
+        yield from _callees(graph, symbol, line)
+    for text in failure.lines[:FAILING_TESTS]:
+        for name in re.findall(r"\w+", text):
+            tests = [symbol for symbol in graph.named(name) if symbol.is_test and not symbol.children]
+            for test in tests if len(tests) == 1 else [test for test in tests if test.path in text]:
+                yield from _callees(graph, test)
+
+
+def _callees(graph: Graph, symbol: Symbol, line: int = 0) -> list[Symbol]:
+    calls = (edge for edge in graph.outgoing(symbol) if edge.kind == "call" and edge.confidence != NAME_MATCH)
+    return [edge.target for edge in calls if line in (0, edge.line)]
+
+
+def _callers(graph: Graph, symbol: Symbol) -> str:
+    calls = [edge for edge in graph.incoming(symbol) if edge.kind == "call" and edge.confidence != NAME_MATCH]
+    calls.sort(key=lambda edge: edge.source.is_test)
+    shown = ", ".join(_place(edge.source, edge.line) for edge in calls[:CALLERS])
+    more = f" and {len(calls) - CALLERS} more" if len(calls) > CALLERS else ""
+    return f"called by {shown}{more}" if calls else "no known caller"
+
+
+def _place(symbol: Symbol, line: int) -> str:
+    return f"{symbol.qualified} {symbol.path}:{line}" if symbol.index else f"{symbol.path}:{line}"

@@ -1,0 +1,75 @@
+import sys
+
+import pytest
+
+from tests.clients.conftest import client  # noqa: F401
+from tests.clients.harness import AGENTS
+from tokendiet.core.sessions import ledger
+
+pytestmark = pytest.mark.clients
+FILES = {
+    "calc.py": "def add(a, b):\n    return a - b\n",
+    "cart.py": "from calc import add\n\ndef total(a):\n    return add(a, 1)\n",
+    "test_calc.py": "from calc import add\nassert add(2, 3) == 5, 'add is wrong'\n",
+    "check.py": "print('fine')\n",
+}
+
+
+@pytest.fixture
+def installed(project, client):  # noqa: F811
+    def make(agent):
+        made = client(agent)
+        project.write(FILES).commit().run("init", "--agents", agent, "--yes")
+        return made
+
+    return make
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_fact_learned_in_two_sessions_reaches_the_third(installed, agent):
+    real = installed(agent)
+    steps = [{"shell": "python9 check.py"}, {"shell": "python3 check.py"}]
+    sessions = [real.run(steps), real.run(steps), real.run()]
+    fact = "`python9` is not available; `python3` worked."
+    assert [fact in session.turns[0].text for session in sessions] == [False, False, True]
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_scripted_loop_gets_exactly_one_redirect(installed, agent):
+    cycle = [{"shell": "python3 -B test_calc.py 2>&1 | tail -5"}, {"shell": "sed -i 's/a - b/a - b - 0/' calc.py"}]
+    session = installed(agent).run(cycle * 6)
+    assert len(session.turns) == 13
+    assert [turn.text.count("loop guard") for turn in session.turns] == [0] * 5 + [1] * 8
+    assert "add calc.py:1; called by total cart.py:4" in session.turns[-1].text
+
+
+@pytest.mark.parametrize(("agent", "tool"), [("claude", "Workflow"), ("codex", "sleep"), ("gemini", "write_todos")])
+def test_an_idle_tool_leaves_the_request_and_comes_back(project, installed, agent, tool):
+    real = installed(agent)
+    project.run("config", "toolprune.sessions", "2")
+
+    def is_offered():
+        return any(name.endswith(tool) for name in real.run().turns[0].tools)
+
+    assert [is_offered(), is_offered()] == [True, True]
+    project.run("toolprune", "apply")  # waits for the learner, which a busy machine may have slowed
+    assert not is_offered()
+    project.run("toolprune", "restore")
+    assert is_offered()
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_helper_runs_through_the_agent_without_a_shell(project, client, agent):  # noqa: F811
+    script = f"""
+from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.sessions.helpers.ask import ask
+from tokendiet.core.settings import load_settings
+repository = find_repository()
+print('answer:', ask(repository, load_settings(repository), '{agent}', 's', 'judge', 'Round in ' + 'circles?'))
+"""
+    project.write({"ask.py": script})
+    session = client(agent).run([{"shell": f"{sys.executable} ask.py"}])
+    (question,) = [request for request in session.requests if "Round in circles?" in request.text][:1]
+    assert not {"Bash", "bash", "run_shell_command", "exec_command"} & set(question.tools)
+    assert "answer: Done." in session.turns[-1].text
+    assert [entry.tokens > 1000 for entry in ledger.entries(project.repository)] == [True]
