@@ -1,5 +1,6 @@
 import json
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -95,3 +96,9 @@ def test_status_shows_every_switch(cli):
     assert {key for key, setting in SETTINGS.items() if isinstance(setting.default, bool)} < set(shown)
     assert (shown["loopguard.enabled"], shown["toolprune.mode"], shown["map.enabled"]) == ("off", "auto", "on")
     assert "tokendiet init" in cli("status")
+
+
+def test_the_manual_lists_every_setting_with_its_default():
+    manual = (Path(__file__).parents[2] / "docs/configuration.md").read_text()
+    for key, setting in SETTINGS.items():
+        assert f"| `{key}` | `{json.dumps(setting.default)}` |" in manual

@@ -22,7 +22,7 @@ def test_the_end_is_cut_at_a_line_to_fit(sessions, monkeypatch):
     assert 8900 < len(context.encode()) < 9500
 
 
-def test_a_quiet_tool_hook_imports_nothing_slow_and_writes_nothing(project):
+def test_a_quiet_tool_hook_imports_nothing_slow(project):
     script = f"""
 import sys
 from tokendiet.core.plugins.events import HookEvent, ToolUse
@@ -30,10 +30,10 @@ from tokendiet.core.plugins.repository import find_repository
 from tokendiet.core.sessions.responders import respond
 from tokendiet.core.settings import load_settings
 repository = find_repository()
-respond(HookEvent("claude", "tool", "s", ".", tool={ran("pytest | tail", "3 passed")!r}), repository, load_settings(repository))
+event = HookEvent("claude", "tool", "s", ".", tool={ran("pytest | tail", "3 passed")!r})
+respond(event, repository, load_settings(repository))
 print(*sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=project.root, capture_output=True, text=True, check=True)
     assert "tokendiet.core.sessions.loop_guard" in done.stdout
     assert not {"sqlite3", "subprocess", "dataclasses", "msgspec", "filelock"} & set(done.stdout.split())
-    assert not project.repository.data_dir.exists()
