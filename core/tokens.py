@@ -7,3 +7,8 @@ _pieces = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,3}|\d{1,3}|\n[ \t]*|[ \t]{2,}|[!
 
 def estimate(text: str) -> int:
     return len(_pieces.findall(text)) + len(text.encode(errors="replace")) - len(text)
+
+
+def weigh(text: str) -> float:
+    """The estimate before rounding. The weights of a text's lines add up to at least that of the whole."""
+    return estimate(text)

@@ -1,0 +1,96 @@
+"""The one way in which the server and the commands call an answer."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, Literal
+
+from tokendiet.core.answers.budget import Answer
+from tokendiet.core.answers.schemas import TOOLS
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.index.workspace import Patience, Progress, Workspace
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.sessions import ledger
+from tokendiet.core.settings import BUDGETS
+from tokendiet.core.tokens import estimate
+
+MAX_ARGUMENT = 20_000
+MAX_REMEMBERED = 200
+
+# Each module has a function of the tool's name. It takes the graph, the tool's parameters in order, and the budget.
+MODULES = {
+    "repo_map": "repo_map",
+    "find_symbol": "find",
+    "symbol_context": "context",
+    "impact": "impact",
+    "notes": "notes",
+}
+CODE_ALONE = ("repo_map", "find_symbol")  # their answers depend on neither notes nor git
+
+
+def call(
+    workspace: Workspace,
+    name: str,
+    arguments: Mapping[str, object],
+    *,
+    via: Literal["tool", "command"],
+    agent: str = "",
+    session: str = "",
+    patience: Patience | None = None,
+    progress: Progress | None = None,
+) -> Answer:
+    """Answers from the code as it is on disk now, and records what was served."""
+    values = _checked(name, arguments)
+
+    def question(graph: Graph) -> tuple[Answer, int]:
+        budget = _number("budget", arguments.get("budget")) or workspace.settings[TOOLS[name].budget]
+        return _remembered(graph, name, (*values, min(max(budget, BUDGETS[0]), BUDGETS[1])))
+
+    answer, tokens = workspace.ask(question, patience or Patience(), progress)
+    details: dict[str, Any] = {"quoted": answer.quoted, "sites": answer.sites, "notes": answer.notes}
+    ledger.record(workspace.repository, via, tokens, agent=agent, session=session, name=name, **details)
+    return answer
+
+
+def _remembered(graph: Graph, name: str, values: tuple[object, ...]) -> tuple[Answer, int]:
+    known: dict[object, tuple[Answer, int]] = graph.cache.setdefault("answers", {})
+    if (name, values) in known:
+        return known[name, values]
+    answer = getattr(import_module(f"{__package__}.{MODULES[name]}"), name)(graph, *values)
+    result = answer, estimate(answer.text)
+    if name in CODE_ALONE:
+        if len(known) >= MAX_REMEMBERED:
+            known.clear()
+        known[name, values] = result
+    return result
+
+
+def _checked(name: str, arguments: Mapping[str, object]) -> list[str | int]:
+    """The parameters in order, with "" or 0 for those not given."""
+    if name not in TOOLS:
+        raise UserError(f"There is no such tool. The tools are {', '.join(TOOLS)}.")
+    tool = TOOLS[name]
+    if unknown := sorted(set(arguments) - {*tool.parameters, "budget"}):
+        raise UserError(f"{name} takes {', '.join(tool.parameters)}, not {unknown[0][:40]!r}.")
+    values = {
+        key: (_number if schema["type"] == "integer" else _text)(key, arguments.get(key))
+        for key, schema in tool.parameters.items()
+        if key != "budget"
+    }
+    if missing := [key for key in tool.required if not values[key]]:
+        raise UserError(f"{name} needs `{missing[0]}`.")
+    return list(values.values())
+
+
+def _number(key: str, value: object) -> int:
+    try:
+        return max(int(float(str(value or 0))), 0)
+    except (ValueError, OverflowError):
+        raise UserError(f"`{key}` takes a whole number.") from None
+
+
+def _text(key: str, value: object) -> str:
+    """Models send a list for several names, and a number for a note."""
+    text = "" if value is None else "\n".join(map(str, value)) if isinstance(value, list) else str(value)
+    if len(text) > MAX_ARGUMENT:
+        raise UserError(f"`{key}` is over {MAX_ARGUMENT} characters. Shorten it.")
+    return text.encode(errors="replace").decode().replace("\0", " ").strip()

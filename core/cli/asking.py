@@ -1,0 +1,49 @@
+"""What the commands that mirror the tools have in common."""
+
+import json
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+
+from tokendiet.core.cli.progress import progress_bar
+from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.settings import BUDGETS
+
+# Control characters in source or notes would drive the terminal.
+_controls = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--budget", type=_budget, metavar="N", help="most tokens for the reply")
+    parser.add_argument(
+        "--format", choices=("text", "json"), default="text", help="json gives the data behind the text"
+    )
+
+
+def ask(options: Namespace, tool: str, **arguments: object) -> int:
+    """Prints a tool's answer."""
+    from tokendiet.core.answers import tools
+    from tokendiet.core.index.workspace import Workspace
+
+    workspace = Workspace(find_repository(options.directory))
+    with progress_bar() as progress:
+        answer = tools.call(workspace, tool, {**arguments, "budget": options.budget}, via="command", progress=progress)
+    print(json.dumps(answer.data, indent=2) if options.format == "json" else _controls.sub("?", answer.text))
+    return 0
+
+
+def specs_from(options: Namespace, specs: Sequence[str]) -> str:
+    """Symbols and paths as one argument. A path that exists from the current folder means that file."""
+    found = []
+    for spec in specs:
+        path, colon, rest = spec.partition(":")
+        full = os.path.join(os.path.realpath(options.directory), path)
+        found.append(os.path.normpath(full) + colon + rest if "." in path and os.path.isfile(full) else spec)
+    return "\n".join(found)
+
+
+def _budget(text: str) -> int:
+    if not text.isdecimal() or not BUDGETS[0] <= int(text) <= BUDGETS[1]:
+        raise ArgumentTypeError(f"takes a number from {BUDGETS[0]} to {BUDGETS[1]}")
+    return int(text)
