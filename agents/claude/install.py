@@ -1,13 +1,12 @@
 """What is installed for Claude Code."""
 
-from collections.abc import Set
 
 from tokendiet.agents.claude.hooks import TOOLS
 from tokendiet.agents.layouts import COMMANDS, command_skill, grouped_hooks, mcp_json_server
 from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Block, Edit, Instructions, Setup
 
 RULE = f".claude/rules/{NAME}.md"
-OWN_FILES = {"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"}
+OWN_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 MATCHERS = {
     # A resumed or forked session still holds its map.
     "SessionStart": "startup|clear|compact",
@@ -34,10 +33,6 @@ def edits(setup: Setup) -> list[Edit]:
     ]
 
 
-def reads(files: Set[str]) -> Set[str]:
-    return files & {RULE, *(OWN_FILES if files & OWN_FILES else {"AGENTS.md"})}
-
-
 def _skill(setup: Setup) -> Block:
     """Claude Code runs a skill's !`command` before the model sees it, which saves a turn."""
     skill = command_skill(setup, ".claude")
@@ -51,7 +46,7 @@ AGENT = Agent(
     "claude",
     "Claude Code",
     edits,
-    Instructions(reads, {RULE: {}}),
+    Instructions(RULE, {**dict.fromkeys(OWN_FILES, ()), "AGENTS.md": OWN_FILES}),
     programs=("claude",),
     folders=(".claude",),
     variables=("CLAUDE_CONFIG_DIR",),

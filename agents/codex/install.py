@@ -1,13 +1,12 @@
 """What is installed for Codex."""
 
-from collections.abc import Set
 
 from tokendiet.agents.layouts import command_skill, grouped_hooks
 from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions, Server, Setup
 
 CONFIG = ".codex/config.toml"
 HOOKS = ".codex/hooks.json"
-CONTEXT_FILES = ("AGENTS.override.md", "AGENTS.md")
+OVERRIDE = "AGENTS.override.md"
 # Unless told otherwise it defers MCP tools, or offers them only inside its JavaScript tool.
 SERVER_FIELDS = {"omit_tools_from": ["deferred", "code_mode"], "default_tools_approval_mode": "approve"}
 # A resumed or forked session still holds its map.
@@ -23,10 +22,6 @@ def edits(setup: Setup) -> list[Edit]:
         *(_hooks(setup, HOOKS, "codex") if setup.hooks else []),
         *_skill(setup, ".codex"),
     ]
-
-
-def reads(files: Set[str]) -> Set[str]:
-    return set([file for file in CONTEXT_FILES if file in files][:1])
 
 
 def _hooks(setup: Setup, file: str, via: str) -> list[Edit]:
@@ -47,7 +42,7 @@ AGENT = Agent(
     "codex",
     "Codex",
     edits,
-    Instructions(reads, {file: {} for file in CONTEXT_FILES}, limit=32 * 1024),
+    Instructions("AGENTS.md", {OVERRIDE: (), "AGENTS.md": (OVERRIDE,)}, limit=32 * 1024),
     programs=("codex",),
     folders=(".codex",),
     variables=("CODEX_HOME",),

@@ -1,6 +1,5 @@
 """What is installed for Copilot CLI, which VS Code reads too."""
 
-from collections.abc import Set
 
 from tokendiet.agents.copilot.hooks import TOOLS
 from tokendiet.agents.layouts import HOOK_SECONDS, command_skill, mcp_json_server
@@ -9,7 +8,7 @@ from tokendiet.core.plugins.agent import NAME, Agent, Default, Edit, Hook, Instr
 HOOKS = f".github/hooks/{NAME}.json"
 VSCODE = ".vscode/mcp.json"
 RULE = f".github/instructions/{NAME}.instructions.md"
-READS = {RULE, ".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", f".claude/rules/{NAME}.md"}
+READS = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", f".claude/rules/{NAME}.md")
 MATCHERS = {
     "sessionStart": "",
     "userPromptSubmitted": "",
@@ -27,10 +26,6 @@ def edits(setup: Setup) -> list[Edit]:
         *(_hooks(setup, HOOKS, "copilot") if setup.hooks else []),
         command_skill(setup, ".github"),
     ]
-
-
-def reads(files: Set[str]) -> Set[str]:
-    return files & READS
 
 
 def _hooks(setup: Setup, file: str, via: str) -> list[Edit]:
@@ -51,7 +46,7 @@ AGENT = Agent(
     "copilot",
     "GitHub Copilot",
     edits,
-    Instructions(reads, {RULE: {"applyTo": "**"}}),
+    Instructions(RULE, dict.fromkeys(READS, ()), {"applyTo": "**"}),
     programs=("copilot",),
     folders=(".copilot", ".github/copilot-instructions.md"),
     variables=("COPILOT_HOME",),

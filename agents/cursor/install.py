@@ -34,7 +34,7 @@ AGENT = Agent(
     "cursor",
     "Cursor",
     edits,
-    Instructions(lambda files: files & {RULE, "AGENTS.md", "CLAUDE.md"}, {RULE: {"alwaysApply": True}}),
+    Instructions(RULE, {"AGENTS.md": (), "CLAUDE.md": ()}, {"alwaysApply": True}),
     programs=("cursor", "cursor-agent"),
     folders=(".cursor",),
     next_steps=("Trust the workspace, and switch the tokendiet server on in its MCP settings (CLI: --approve-mcps).",),

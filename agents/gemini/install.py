@@ -27,7 +27,7 @@ AGENT = Agent(
     "gemini",
     "Gemini CLI",
     edits,
-    Instructions(lambda files: files & {"GEMINI.md"}, {"GEMINI.md": {}}),
+    Instructions("GEMINI.md", {}),
     programs=("gemini",),
     folders=(".gemini",),
     variables=("GEMINI_CLI_HOME",),

@@ -21,7 +21,7 @@ AGENT = Agent(
     "kiro",
     "Kiro",
     edits,
-    Instructions(lambda files: files & {RULE, "AGENTS.md"}, {RULE: {"inclusion": "always"}}),
+    Instructions(RULE, {"AGENTS.md": ()}, {"inclusion": "always"}),
     programs=("kiro", "kiro-cli"),
     folders=(".kiro",),
     next_steps=("Open the folder again, with MCP support switched on.",),

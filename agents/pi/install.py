@@ -1,7 +1,6 @@
 """What is installed for Pi."""
 
 import json
-from collections.abc import Set
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions,
 
 MCP = ".pi/mcp.json"
 EXTENSION = f"extensions/{NAME}.js"
-CONTEXT_FILES = ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md")
+OVERRIDE = "AGENTS.override.md"
 
 
 def edits(setup: Setup) -> list[Edit]:
@@ -24,10 +23,6 @@ def package(setup: Setup) -> list[Edit]:
         *json_file("pi/package.json", name=NAME, description=SUMMARY, pi={"extensions": [f"./{EXTENSION}"]}),
         _extension(setup, file, "pi-package", _server(setup, file)),
     ]
-
-
-def reads(files: Set[str]) -> Set[str]:
-    return set([file for file in CONTEXT_FILES if file in files][:1])
 
 
 def _server(setup: Setup, file: str) -> dict[str, Any]:
@@ -51,7 +46,7 @@ AGENT = Agent(
     "pi",
     "Pi",
     edits,
-    Instructions(reads, {file: {} for file in CONTEXT_FILES[:2]}),
+    Instructions("AGENTS.md", {OVERRIDE: (), "AGENTS.md": (OVERRIDE,), "CLAUDE.md": (OVERRIDE, "AGENTS.md")}),
     programs=("pi",),
     folders=(".pi",),
     variables=("PI_CODING_AGENT_DIR",),

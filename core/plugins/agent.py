@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Callable, Mapping, Sequence, Set
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tokendiet.core.plugins.repository import Repository
@@ -65,6 +66,7 @@ class Block(NamedTuple):
     file: str
     text: str
     front_matter: dict[str, Any] | None = None
+    marker: str = NAME
 
 
 Edit = SetKey | AddItem | Default | Server | Hook | Block
@@ -103,9 +105,13 @@ class Setup(NamedTuple):
 class Instructions(NamedTuple):
     """Where an agent finds instructions. Agents read each other's files, so the installer chooses for all at once."""
 
-    reads: Callable[[Set[str]], Set[str]]  # given the files that exist, those that it would load
-    homes: Mapping[str, dict[str, Any]]  # files that may hold ours, each with the front matter that it needs
+    home: str  # the file that is created for it, if none that it reads will do
+    files: Mapping[str, tuple[str, ...]]  # the files that it reads, each unless one of these exists
+    front_matter: dict[str, Any] | None = None  # what its home needs
     limit: int | None = None  # bytes of a file that it reads
+
+    def reads(self, existing: Set[str]) -> set[str]:
+        return {file for file in existing & {self.home, *self.files} if existing.isdisjoint(self.files.get(file, ()))}
 
 
 class Agent(NamedTuple):
@@ -117,6 +123,7 @@ class Agent(NamedTuple):
     folders: tuple[str, ...] = ()  # in the repository or the home folder,
     variables: tuple[str, ...] = ()  # or in the environment
     next_steps: tuple[str, ...] = ()  # what only the user can do
+    trusts: Callable[[Path], bool] | None = None  # whether its own settings trust this folder, for `doctor`
     strict_json: bool = False  # it ignores a JSON file that holds a comment
     sample_start: Mapping[str, Any] | None = None  # its start hook's payload, less `cwd`, for `doctor`
     package: Callable[[Setup], Sequence[Edit]] | None = None  # its part of the folder that `package` writes

@@ -1,0 +1,1 @@
+"""Edits as pure functions from a file's bytes to its new bytes."""

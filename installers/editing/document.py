@@ -1,0 +1,65 @@
+"""A JSON or TOML file being edited. Every change is checked by parsing the result."""
+
+from copy import deepcopy
+from typing import Any
+
+from tokendiet.installers.editing import jsonc, toml
+from tokendiet.installers.editing.values import ABSENT, Path, UneditableError, get, nested
+
+
+class Document:
+    def __init__(self, file: str, text: str) -> None:
+        self.syntax = toml if file.endswith(".toml") else jsonc
+        self.text = text
+        self.data = self.syntax.load(text)
+        if not isinstance(self.data, dict):
+            raise UneditableError("does not hold a JSON object")
+
+    def get(self, path: Path) -> Any:
+        return get(self.data, path)
+
+    def put(self, path: Path, value: Any) -> None:
+        """Sets a value, and creates the containers that it lacks."""
+        if self.get(path) == value:
+            return
+        while self.get(path[:-1]) is ABSENT:
+            path, value = path[:-1], nested(path[-1:], value)
+        expected = deepcopy(self.data)
+        parent = get(expected, path[:-1])
+        if not isinstance(parent, list if isinstance(path[-1], int) else dict):
+            wanted = "a list" if isinstance(path[-1], int) else "an object"
+            raise UneditableError(f"has a value at {_dotted(path[:-1])} that is not {wanted}")
+        if isinstance(parent, list) and path[-1] == len(parent):
+            parent.append(value)
+        else:
+            parent[path[-1]] = value
+        self._accept(self.syntax.put(self.text, path, value), expected, path)
+
+    def append(self, path: Path, item: Any) -> None:
+        items = self.get(path)
+        self.put((*path, len(items) if isinstance(items, list) else 0), item)
+
+    def drop(self, path: Path) -> None:
+        expected = deepcopy(self.data)
+        del get(expected, path[:-1])[path[-1]]
+        self._accept(self.syntax.drop(self.text, path), expected, path)
+
+    def _accept(self, text: str, expected: Any, path: Path) -> None:
+        try:
+            data = self.syntax.load(text)
+        except UneditableError:
+            data = None
+        if _comparable(data) != _comparable(expected):
+            raise UneditableError(f"is laid out so that {_dotted(path)} cannot be changed alone")
+        self.text, self.data = text, data
+
+
+def _comparable(value: Any) -> Any:
+    """Without empty tables, which TOML has or lacks as a matter of layout. NaN equals itself here."""
+    if isinstance(value, dict):
+        return {key: found for key, item in value.items() if (found := _comparable(item)) != {}}
+    return [_comparable(item) for item in value] if isinstance(value, list) else repr(value)
+
+
+def _dotted(path: Path) -> str:
+    return ".".join(map(str, path))

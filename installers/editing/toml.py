@@ -1,0 +1,80 @@
+"""Edits TOML in place. Entries are found by parsed key, since Codex rewrites its config in other forms."""
+
+import re
+import tomllib
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from tokendiet.installers.editing.values import ABSENT, Path, UneditableError, get, nested
+
+HEADER = re.compile(r"(?:(?<=\n)\r?\n)?^[ \t]*(\[[^\n]*)(?:\n|\Z)", re.MULTILINE)
+
+
+def load(text: str) -> Any:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise UneditableError(f"is not valid TOML ({error})") from error
+
+
+def dumps(value: Any) -> str:
+    return tomlkit.dumps(value).rstrip()
+
+
+def put(text: str, path: Path, value: Any) -> str:
+    """Sets a member of a container that exists, or adds it."""
+    is_table = isinstance(value, dict)
+    if is_table and get(load(text), path) is ABSENT:
+        # At the end, a new table cannot come between another table and the comment above it.
+        appended = (text.removesuffix("\n") + "\n\n" if text else "") + dumps(nested(path, value)) + "\n"
+        with suppress(UneditableError):  # the parent is an inline table
+            load(appended)
+            return appended
+    document = _parse(text)
+    parent: Any = reduce(getitem, path[:-1], document)
+    if isinstance(parent, list) and path[-1] == len(parent):
+        parent.append(value)
+    else:
+        parent[path[-1]] = _inline(value)
+    return tomlkit.dumps(document)
+
+
+def drop(text: str, path: Path) -> str:
+    # tomlkit takes the comments above the next table away with this one, so empty it and cut out its header.
+    value = get(load(text), path)
+    if isinstance(value, dict):
+        text = reduce(lambda rest, key: drop(rest, (*path, key)), value, text)
+        text = HEADER.sub(lambda header: "" if _opens(header[1], path) else header[0], text)
+        if get(load(text), path) is ABSENT:
+            return text
+    document = _parse(text)
+    parent: Any = reduce(getitem, path[:-1], document)
+    del parent[path[-1]]
+    return tomlkit.dumps(document)
+
+
+def _opens(line: str, path: Path) -> bool:
+    try:
+        return bool(load(line + "\n") == nested(path, {}))
+    except UneditableError:
+        return False
+
+
+def _inline(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    table = tomlkit.inline_table()
+    table.update({key: _inline(item) for key, item in value.items()})
+    return table
+
+
+def _parse(text: str) -> Any:
+    try:
+        return tomlkit.parse(text)
+    except TOMLKitError as error:
+        raise UneditableError(f"cannot be edited as TOML ({error})") from error

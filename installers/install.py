@@ -1,0 +1,98 @@
+"""Turns a choice of agents into a plan: to install them, or to take them out."""
+
+import shutil
+import sys
+import sysconfig
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tokendiet.core.plugins.agent import NAME, Agent, Edit, Setup
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.installers.editing.contents import place
+from tokendiet.installers.instructions import place_instructions, possible_blocks
+from tokendiet.installers.plan import Plan, holds
+from tokendiet.installers.record import Options, restored
+from tokendiet.installers.tree import Tree
+
+Agents = dict[str, Agent]
+
+
+def program() -> str:
+    """This installation's command. Links are kept, since pipx's and uv's outlive the environment behind them."""
+    started = Path(sys.argv[0]).absolute()
+    folder = str(started.parent) if started.stem == NAME else sysconfig.get_path("scripts")
+    found = shutil.which(NAME, path=folder)
+    return Path(found).as_posix() if found else NAME
+
+
+def named(known: Agents, names: str) -> list[str]:
+    """The agents in a list like `claude,codex`."""
+    wanted = names.lower().replace(",", " ").split()
+    if wanted == ["all"]:
+        return list(known)
+    if not wanted or not set(wanted) <= set(known):
+        unknown = ", ".join(name for name in wanted if name not in known) or repr(names)
+        raise UserError(f"unknown agent {unknown}. Choose from {', '.join(known)}, or all.")
+    return [name for name in known if name in wanted]
+
+
+def installed(tree: Tree, known: Agents) -> list[str]:
+    """Those in the record, and those whose own entries are in the files, as in a clone of a team's repository."""
+    found = []
+    for name, agent in known.items():
+        others = {_spot(edit) for other in known.values() if other is not agent for edit in possible_edits(other)}
+        if name in tree.record.agents or holds(tree, (e for e in possible_edits(agent) if _spot(e) not in others)):
+            found.append(name)
+    return found
+
+
+def wanted_edits(tree: Tree, known: Agents, names: Sequence[str], options: Options) -> list[Edit]:
+    agents = [agent for name, agent in known.items() if name in names]
+    placement = place_instructions(tree, agents, list(known.values()), set(options.leave))
+    absolute = program()
+    setup = Setup(
+        lambda file: absolute if not options.shared and tree.is_personal(file) else NAME,
+        options.shared,
+        options.vscode,
+        options.hooks,
+        options.budget,
+    )
+    edits = [edit for agent in agents for edit in agent.edits(setup._replace(instruct=agent.name in placement.without))]
+    return [*edits, *placement.blocks]
+
+
+def plan_install(tree: Tree, known: Agents, names: Sequence[str], options: Options, remove: Sequence[str] = ()) -> Plan:
+    """Makes `names` the installed agents. Those in `remove` are swept out of every file, recorded or not."""
+    record = tree.record
+    tuning = {name: rows for name, rows in record.tuning.items() if name not in remove}
+    kept = [edit for rows in tuning.values() for edit in restored(rows)]
+    # An agent that a team's files install, and that is not being removed, keeps what it shares with the others.
+    staying = [known[name] for name in installed(tree, known) if name not in (*remove, *record.agents)] if remove else []
+    needed = {_spot(edit) for agent in staying for edit in _everything(agent)}
+    sweep = [edit for name in remove if name in known for edit in _everything(known[name]) if _spot(edit) not in needed]
+    plan = Plan(
+        tree,
+        replace(record, agents=list(names), options=options if names else Options(), tuning=tuning),
+        wanted_edits(tree, known, names, options),
+        lambda edit: edit not in kept,
+        sweep,
+    )
+    plan.keep_as_found([edit for name in names if name not in record.agents for edit in _everything(known[name])])
+    return plan
+
+
+def possible_edits(agent: Agent) -> list[Edit]:
+    """What it installs under any options."""
+    setups = (Setup(lambda _: NAME, shared, vscode) for shared, vscode in product((False, True), repeat=2))
+    return list({_spot(edit): edit for setup in setups for edit in agent.edits(setup)}.values())
+
+
+def _everything(agent: Agent) -> list[Edit]:
+    return [*possible_edits(agent), *possible_blocks(agent)]
+
+
+def _spot(edit: Edit) -> tuple[str, str]:
+    return edit.file, place(edit)

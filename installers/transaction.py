@@ -1,0 +1,131 @@
+"""Writes a set of files whole or not at all. A journal lets the next run undo one that was killed."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.installers.record import Stored, digest, read_stored, record_file
+
+LOCK_SECONDS = 30
+PRIVATE = 0o600
+
+
+class Change(NamedTuple):
+    name: str  # relative to the root, or absolute for git's own files elsewhere
+    before: bytes | None
+    after: bytes | None
+
+
+class Undo(NamedTuple):
+    name: str
+    content: bytes | None
+    mode: int | None
+    written: str
+
+
+class Journal(Stored):
+    files: list[Undo]
+    folders: list[str]
+
+
+@contextmanager
+def locked(repository: Repository) -> Iterator[bool]:
+    """The right to edit. Gives whether an interrupted run had to be undone first."""
+    repository.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = record_file(repository).parent
+    folder.mkdir(mode=0o700, exist_ok=True)
+    try:
+        # One lock for all worktrees, since they share git's exclude file.
+        with FileLock(folder / "lock", timeout=LOCK_SECONDS):
+            journal = read_stored(journal_file(repository), Journal)
+            if journal:
+                _roll_back(repository, journal)
+            yield journal is not None
+    except Timeout as error:
+        raise UserError("another tokendiet is changing the install here. Try again when it has finished.") from error
+
+
+def commit(repository: Repository, changes: Sequence[Change], spare_folders: Iterable[str] = ()) -> None:
+    """Call it under the lock. Of `spare_folders`, those that are left empty are removed."""
+    root = repository.root
+    if not changes:
+        return
+    undos = [Undo(name, before, _mode(root / name), digest(after)) for name, before, after in changes]
+    journal = Journal(undos, new_folders(root, changes))
+    path = journal_file(repository)
+    try:
+        _write(path, msgspec.json.encode(journal), PRIVATE)
+        for change, undo in zip(changes, undos, strict=True):
+            path = root / change.name
+            if read(path) != change.before:
+                raise UserError(f"{path} was changed by another program just now. Nothing was changed; try again.")
+            _write(path, change.after, PRIVATE if path == record_file(repository) else undo.mode)
+        _remove_empty(root, spare_folders)
+        journal_file(repository).unlink()
+    except BaseException as error:
+        _roll_back(repository, journal)
+        if isinstance(error, OSError):
+            raise UserError(f"cannot write {path}: {error.strerror}. Nothing was changed.") from error
+        raise
+
+
+def journal_file(repository: Repository) -> Path:
+    return record_file(repository).with_suffix(".journal")
+
+
+def new_folders(root: Path, changes: Sequence[Change]) -> list[str]:
+    folders = {folder for change in changes if change.after is not None for folder in Path(change.name).parents}
+    return sorted(folder.as_posix() for folder in folders if not (root / folder).exists())
+
+
+def read(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def _roll_back(repository: Repository, journal: Journal) -> None:
+    for undo in reversed(journal.files):
+        path = repository.root / undo.name
+        with suppress(OSError):
+            _draft(path).unlink()
+        if digest(read(path)) == undo.written:  # else it was never written, or the user has edited it since
+            _write(path, undo.content, undo.mode)
+    _remove_empty(repository.root, journal.folders)
+    journal_file(repository).unlink(missing_ok=True)
+
+
+def _write(path: Path, content: bytes | None, mode: int | None) -> None:
+    if content is None:
+        path.unlink(missing_ok=True)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _draft(path)
+    draft.unlink(missing_ok=True)  # never write through a link of that name
+    with draft.open("xb") as stream:
+        if mode is not None:
+            draft.chmod(mode)
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+    draft.replace(path)
+
+
+def _draft(path: Path) -> Path:
+    return path.with_name(f".{path.name}.tokendiet-draft")
+
+
+def _mode(path: Path) -> int | None:
+    return stat.S_IMODE(path.stat().st_mode) if path.exists() else None
+
+
+def _remove_empty(root: Path, folders: Iterable[str]) -> None:
+    for folder in sorted(folders, reverse=True):
+        with suppress(OSError):
+            (root / folder).rmdir()
