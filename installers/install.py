@@ -70,7 +70,9 @@ def plan_install(tree: Tree, known: Agents, names: Sequence[str], options: Optio
     tuning = {name: rows for name, rows in record.tuning.items() if name not in remove}
     kept = [edit for rows in tuning.values() for edit in restored(rows)]
     # An agent that a team's files install, and that is not being removed, keeps what it shares with the others.
-    staying = [known[name] for name in installed(tree, known) if name not in (*remove, *record.agents)] if remove else []
+    staying = (
+        [known[name] for name in installed(tree, known) if name not in (*remove, *record.agents)] if remove else []
+    )
     needed = {_spot(edit) for agent in staying for edit in _everything(agent)}
     sweep = [edit for name in remove if name in known for edit in _everything(known[name]) if _spot(edit) not in needed]
     plan = Plan(

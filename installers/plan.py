@@ -31,7 +31,12 @@ class Plan:
     """
 
     def __init__(
-        self, tree: Tree, record: Record, add: Sequence[Edit], retire: Callable[[Edit], bool], sweep: Sequence[Edit] = ()
+        self,
+        tree: Tree,
+        record: Record,
+        add: Sequence[Edit],
+        retire: Callable[[Edit], bool],
+        sweep: Sequence[Edit] = (),
     ) -> None:
         self.tree, self.record = tree, deepcopy(record)
         self.changes: list[Change] = []

@@ -9,7 +9,7 @@ from pathlib import Path
 from tokendiet.core.plugins.agent import NAME, Block
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.installers.editing.values import UneditableError
-from tokendiet.installers.record import Record, worktree_name
+from tokendiet.installers.record import Record, load_record, worktree_name
 
 LINK_MODE = b"120000"
 
@@ -78,3 +78,7 @@ class Tree:
         """Git's mode for each tracked file."""
         rows = (self.repository.git("ls-files", "--stage", "-z") or b"").split(b"\0")
         return {os.fsdecode(row.partition(b"\t")[2]): row[:6] for row in rows if row}
+
+
+def open_tree(repository: Repository) -> Tree:
+    return Tree(repository, load_record(repository))

@@ -1,6 +1,5 @@
 """What is installed for Claude Code."""
 
-
 from tokendiet.agents.claude.hooks import TOOLS
 from tokendiet.agents.layouts import COMMANDS, command_skill, grouped_hooks, mcp_json_server
 from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Block, Edit, Instructions, Setup

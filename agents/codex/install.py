@@ -1,6 +1,5 @@
 """What is installed for Codex."""
 
-
 from tokendiet.agents.layouts import command_skill, grouped_hooks
 from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions, Server, Setup
 

@@ -1,6 +1,5 @@
 """What is installed for Copilot CLI, which VS Code reads too."""
 
-
 from tokendiet.agents.copilot.hooks import TOOLS
 from tokendiet.agents.layouts import HOOK_SECONDS, command_skill, mcp_json_server
 from tokendiet.core.plugins.agent import NAME, Agent, Default, Edit, Hook, Instructions, Server, Setup

@@ -4,7 +4,8 @@ import io
 import re
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.util import load_yaml_guess_indent
 
 from tokendiet.core.plugins.agent import Block

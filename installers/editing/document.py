@@ -25,11 +25,11 @@ class Document:
         while self.get(path[:-1]) is ABSENT:
             path, value = path[:-1], nested(path[-1:], value)
         expected = deepcopy(self.data)
-        parent = get(expected, path[:-1])
-        if not isinstance(parent, list if isinstance(path[-1], int) else dict):
+        parent: Any = get(expected, path[:-1])
+        if type(parent) is not (list if isinstance(path[-1], int) else dict):
             wanted = "a list" if isinstance(path[-1], int) else "an object"
             raise UneditableError(f"has a value at {_dotted(path[:-1])} that is not {wanted}")
-        if isinstance(parent, list) and path[-1] == len(parent):
+        if path[-1] == len(parent):
             parent.append(value)
         else:
             parent[path[-1]] = value

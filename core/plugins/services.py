@@ -1,0 +1,63 @@
+"""What plugins may ask of core. Each function imports its part when called, so that this module is cheap."""
+
+from typing import Any
+
+from tokendiet.core.plugins.agent import Agent
+from tokendiet.core.plugins.repository import Repository
+
+
+def version() -> str:
+    from tokendiet.core import __version__
+
+    return __version__
+
+
+def agents() -> dict[str, Agent]:
+    from tokendiet.core import catalog
+
+    return {agent.name: agent for agent in catalog.load_all("agents")}
+
+
+def index(repository: Repository) -> int:
+    """Brings the index up to date, with a progress bar on a terminal. Returns the number of files in it."""
+    from contextlib import closing
+
+    from tokendiet.core.cli.progress import progress_bar
+    from tokendiet.core.index.workspace import Workspace
+
+    with closing(Workspace(repository)) as workspace, progress_bar() as progress:
+        return workspace.ask(lambda graph: len(graph.files), progress=progress)
+
+
+def learn(repository: Repository) -> tuple[int, list[str]]:
+    """Learns from the repository's past sessions. Returns how many were new, and what the user should be told."""
+    from tokendiet.core.sessions.learning import learn
+
+    learned = learn(repository)
+    return learned.sessions, learned.notices
+
+
+def settings(repository: Repository) -> dict[str, Any]:
+    from tokendiet.core.settings import load_settings
+
+    return load_settings(repository)
+
+
+def set_setting(repository: Repository, key: str, value: object) -> None:
+    """For this user in this repository."""
+    from tokendiet.core.settings_file import set_setting
+
+    set_setting(repository, "repository", key, value)
+
+
+def count_notes(repository: Repository) -> int:
+    from tokendiet.core.memory.store import count_notes
+
+    return count_notes(repository)
+
+
+def hook_faults(repository: Repository, since: float) -> list[tuple[float, str]]:
+    """When hooks failed in this repository, and why, oldest first."""
+    from tokendiet.core.sessions.hook_state import faults
+
+    return faults(repository, since)

@@ -1,0 +1,93 @@
+"""Starts the configured server and start hook as an agent would. Each probe returns its fault, if it finds one."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import threading
+from typing import Any
+
+from tokendiet.core.plugins.agent import NAME, TOOLS, Agent
+from tokendiet.installers.install import program
+from tokendiet.installers.tree import Tree
+
+SECONDS = 30
+# Codex passes on no more than these, and Windows needs the rest.
+KEPT_VARIABLES = ("HOME", "PATH", "LANG", "SHELL", "TMPDIR", "SYSTEMROOT", "USERPROFILE", "APPDATA", "LOCALAPPDATA")
+WORKSPACE = "${workspaceFolder}"
+MAP_HEADING = "# Repository map"
+
+
+def unrunnable(tree: Tree, file: str, command: object) -> str | None:
+    """A cloned repository can name any program, so only ours is ever started."""
+    if command == NAME:
+        if shutil.which(NAME):
+            return None
+        return f"{file} names `{NAME}`, which is not on PATH. Add the folder of {program()} to PATH."
+    if not isinstance(command, str) or not os.path.isfile(command):
+        return f"{file} names {command}, which does not exist. Run `tokendiet init`."
+    if tree.is_picked_up(file):
+        return f"{file} holds one machine's path, and git would pick the file up. Run `tokendiet init`."
+    if not os.path.isfile(program()) or not os.path.samefile(command, program()):
+        return f"{file} names another program than this one, {command}, which was not started. Run `tokendiet init`."
+    return None
+
+
+def probe_server(tree: Tree, file: str, entry: Any, arguments: list[str]) -> str | None:
+    if not isinstance(entry, dict) or entry.get("args") != arguments:
+        return f"{file} does not give the server the arguments {arguments}. Run `tokendiet init`."
+    if entry.get("enabled") is False or entry.get("disabled") is True:
+        return f"the server is switched off in {file}. Switch it on there."
+    if fault := unrunnable(tree, file, entry.get("command")):
+        return fault
+    command = [entry["command"], *(argument.replace(WORKSPACE, str(tree.root)) for argument in arguments)]
+    environment = {name: value for name, value in os.environ.items() if name in KEPT_VARIABLES or name.startswith("XDG_")}
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, cwd=tree.root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe) as server:
+        deadline = threading.Timer(SECONDS, server.kill)
+        deadline.start()
+        try:
+            cause = _converse(server)
+        except (OSError, ValueError, LookupError, TypeError):
+            cause = "it did not answer"
+        errors = server.communicate()[1].decode(errors="replace").strip()
+        deadline.cancel()
+    last_words = f": {errors.splitlines()[-1]}" if errors else ""
+    return cause and f"the server in {file} was started, but {cause}{last_words}. Try `{shlex.join(command)}` yourself."
+
+
+def probe_hook(tree: Tree, agent: Agent, file: str, command: str, *, expects_map: bool) -> str | None:
+    """`command` has matched our own pattern, so it holds a program and plain words."""
+    words = shlex.split(command.removeprefix("& ").removesuffix("; exit 0"))
+    if fault := unrunnable(tree, file, words[0]):
+        return fault
+    payload = json.dumps({**(agent.sample_start or {}), "cwd": str(tree.root)}).encode()
+    try:
+        done = subprocess.run(words, cwd=tree.root, input=payload, capture_output=True, timeout=SECONDS)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return f"the hook in {file} could not be run: {error}."
+    if done.returncode:
+        return f"the hook in {file} exited with {done.returncode}. Reinstall tokendiet, then run `tokendiet init`."
+    if expects_map and MAP_HEADING.encode() not in done.stdout:
+        return f"the hook in {file} gave no map. Run `tokendiet map` to see why."
+    return None
+
+
+def _converse(server: "subprocess.Popen[bytes]") -> str | None:
+    def send(**message: Any) -> None:
+        assert server.stdin
+        server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        server.stdin.flush()
+
+    def ask(method: str, **parameters: Any) -> Any:
+        send(id=method, method=method, params=parameters)
+        replies = (json.loads(line) for line in server.stdout or ())
+        return next((reply for reply in replies if reply.get("id") == method), {})["result"]
+
+    ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "doctor", "version": "1"})
+    send(method="notifications/initialized")
+    if lacking := set(TOOLS) - {tool["name"] for tool in ask("tools/list")["tools"]}:
+        return f"it lacks {', '.join(sorted(lacking))}"
+    result = ask("tools/call", name="repo_map", arguments={"budget": 100})
+    return f"a call failed ({result['content'][0]['text']})" if result.get("isError") else None
