@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from tokendiet.core.plugins.agent import NAME, Block, Edit, Hook, Server, SetKey, Setup
+from tokendiet.core.plugins.services import version
 
 HOOK_SECONDS = 10
 COMMANDS = ("status", "report", "microskills", "toolprune", "config")
 SUMMARY = "A local code graph that makes coding agents cheaper and better on a repository"
-PLUGIN = "plugin"  # the plugin's folder in the marketplace
 PLUGIN_ID = f"{NAME}@{NAME}"
 SKILL = f"skills/{NAME}/SKILL.md"
 
@@ -41,6 +41,15 @@ def command_skill(setup: Setup, folder: str) -> Block:
         "disable-model-invocation": True,
     }
     return Block(file, text, front_matter)
+
+
+def marketplace(file: str, manifest: str, **fields: Any) -> list[Edit]:
+    """A marketplace with one plugin. Each agent has its own pair, so that they all fit in one folder."""
+    plugin = {"name": NAME, "source": f"./{manifest.partition('/')[0]}", "description": SUMMARY}
+    return [
+        *json_file(file, name=NAME, owner={"name": NAME}, plugins=[plugin]),
+        *json_file(manifest, name=NAME, version=version(), description=SUMMARY, **fields),
+    ]
 
 
 def json_file(file: str, **values: Any) -> list[Edit]:

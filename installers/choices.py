@@ -32,12 +32,21 @@ def from_flags(flags: Namespace, tree: Tree, known: Agents) -> Choices:
     if flags.vscode:
         names |= {name for name, agent in known.items() if uses_vscode(agent)}
     leave = flags.leave and tuple(tree.name_of(tree.root / file) for file in flags.leave)
-    given = {"shared": flags.shared, "vscode": flags.vscode, "hooks": flags.hook, "budget": flags.budget, "leave": leave}
+    given = {
+        "shared": flags.shared,
+        "vscode": flags.vscode,
+        "hooks": flags.hook,
+        "budget": flags.budget,
+        "leave": leave,
+    }
     current = services.settings(tree.repository)
     return Choices(
         [name for name in known if name in names],
         replace(earlier.options, **{name: value for name, value in given.items() if value is not None}),
-        {key: current[key] if (value := getattr(flags, flag)) is None else value for flag, key in SETTING_FLAGS.items()},
+        {
+            key: current[key] if (value := getattr(flags, flag)) is None else value
+            for flag, key in SETTING_FLAGS.items()
+        },
     )
 
 

@@ -42,14 +42,16 @@ def probe_server(tree: Tree, file: str, entry: Any, arguments: list[str]) -> str
     if fault := unrunnable(tree, file, entry.get("command")):
         return fault
     command = [entry["command"], *(argument.replace(WORKSPACE, str(tree.root)) for argument in arguments)]
-    environment = {name: value for name, value in os.environ.items() if name in KEPT_VARIABLES or name.startswith("XDG_")}
+    environment = {
+        name: value for name, value in os.environ.items() if name in KEPT_VARIABLES or name.startswith("XDG_")
+    }
     pipe = subprocess.PIPE
     with subprocess.Popen(command, cwd=tree.root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe) as server:
         deadline = threading.Timer(SECONDS, server.kill)
         deadline.start()
         try:
             cause = _converse(server)
-        except (OSError, ValueError, LookupError, TypeError):
+        except (OSError, ValueError, LookupError, TypeError, StopIteration):
             cause = "it did not answer"
         errors = server.communicate()[1].decode(errors="replace").strip()
         deadline.cancel()
@@ -83,7 +85,7 @@ def _converse(server: "subprocess.Popen[bytes]") -> str | None:
     def ask(method: str, **parameters: Any) -> Any:
         send(id=method, method=method, params=parameters)
         replies = (json.loads(line) for line in server.stdout or ())
-        return next((reply for reply in replies if reply.get("id") == method), {})["result"]
+        return next(reply for reply in replies if reply.get("id") == method)["result"]
 
     ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "doctor", "version": "1"})
     send(method="notifications/initialized")

@@ -1,7 +1,7 @@
 """What is installed for Claude Code."""
 
 from tokendiet.agents.claude.hooks import TOOLS
-from tokendiet.agents.layouts import COMMANDS, command_skill, grouped_hooks, mcp_json_server
+from tokendiet.agents.layouts import COMMANDS, PLUGIN_ID, command_skill, grouped_hooks, marketplace, mcp_json_server
 from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Block, Edit, Instructions, Setup
 
 RULE = f".claude/rules/{NAME}.md"
@@ -28,13 +28,23 @@ def edits(setup: Setup) -> list[Edit]:
         AddItem(file, ("enabledMcpjsonServers",), NAME),
         AddItem(file, ("permissions", "allow"), f"mcp__{NAME}"),
         *(grouped_hooks(file, MATCHERS, setup.hook_command(file, via)) if setup.hooks else []),
-        _skill(setup),
+        _skill(setup, ".claude"),
     ]
 
 
-def _skill(setup: Setup) -> Block:
+def package(setup: Setup) -> list[Edit]:
+    hooks = "claude/hooks/hooks.json"
+    return [
+        *marketplace(".claude-plugin/marketplace.json", "claude/.claude-plugin/plugin.json"),
+        mcp_json_server(setup, "claude/.mcp.json"),
+        *grouped_hooks(hooks, MATCHERS, setup.hook_command(hooks, "claude-plugin")),
+        _skill(setup, "claude"),
+    ]
+
+
+def _skill(setup: Setup, folder: str) -> Block:
     """Claude Code runs a skill's !`command` before the model sees it, which saves a turn."""
-    skill = command_skill(setup, ".claude")
+    skill = command_skill(setup, folder)
     program = setup.quoted_program(skill.file)
     allowed = [f"Bash({program} {command}:*)" for command in COMMANDS]
     text = f"!`{program} $ARGUMENTS`\n\nShow the user this output as it is, and do nothing else."
@@ -52,4 +62,6 @@ AGENT = Agent(
     next_steps=("Start a new session, and trust the folder if it asks.",),
     strict_json=True,
     sample_start={"hook_event_name": "SessionStart", "source": "startup"},
+    package=package,
+    package_steps=("claude plugin marketplace add {folder}", f"claude plugin install {PLUGIN_ID}"),
 )

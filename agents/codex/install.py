@@ -1,6 +1,6 @@
 """What is installed for Codex."""
 
-from tokendiet.agents.layouts import command_skill, grouped_hooks
+from tokendiet.agents.layouts import PLUGIN_ID, command_skill, grouped_hooks, marketplace
 from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions, Server, Setup
 
 CONFIG = ".codex/config.toml"
@@ -20,6 +20,16 @@ def edits(setup: Setup) -> list[Edit]:
         Server(CONFIG, ("mcp_servers", NAME), setup.server(CONFIG) | SERVER_FIELDS),
         *(_hooks(setup, HOOKS, "codex") if setup.hooks else []),
         *_skill(setup, ".codex"),
+    ]
+
+
+def package(setup: Setup) -> list[Edit]:
+    server = "codex/.mcp.json"
+    return [
+        *marketplace(".agents/plugins/marketplace.json", "codex/.codex-plugin/plugin.json"),
+        Server(server, ("mcpServers", NAME), setup.server(server) | SERVER_FIELDS),
+        *_hooks(setup, "codex/hooks/hooks.json", "codex-plugin"),
+        *_skill(setup, "codex"),
     ]
 
 
@@ -48,4 +58,6 @@ AGENT = Agent(
     next_steps=("Start it here and trust the folder, then trust tokendiet's hooks under /hooks.",),
     strict_json=True,
     sample_start={"hook_event_name": "SessionStart", "source": "startup"},
+    package=package,
+    package_steps=("codex plugin marketplace add {folder}", f"codex plugin add {PLUGIN_ID}"),
 )

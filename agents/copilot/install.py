@@ -1,7 +1,7 @@
 """What is installed for Copilot CLI, which VS Code reads too."""
 
 from tokendiet.agents.copilot.hooks import TOOLS
-from tokendiet.agents.layouts import HOOK_SECONDS, command_skill, mcp_json_server
+from tokendiet.agents.layouts import HOOK_SECONDS, PLUGIN_ID, command_skill, marketplace, mcp_json_server
 from tokendiet.core.plugins.agent import NAME, Agent, Default, Edit, Hook, Instructions, Server, Setup
 
 HOOKS = f".github/hooks/{NAME}.json"
@@ -24,6 +24,17 @@ def edits(setup: Setup) -> list[Edit]:
         *([Server(VSCODE, ("servers", NAME), {"type": "stdio", **setup.server(VSCODE)})] if setup.vscode else []),
         *(_hooks(setup, HOOKS, "copilot") if setup.hooks else []),
         command_skill(setup, ".github"),
+    ]
+
+
+def package(setup: Setup) -> list[Edit]:
+    return [
+        *marketplace(
+            ".github/plugin/marketplace.json", "copilot/plugin.json", hooks="hooks.json", mcpServers=".mcp.json"
+        ),
+        mcp_json_server(setup, "copilot/.mcp.json"),
+        *_hooks(setup, "copilot/hooks.json", "copilot-plugin"),
+        command_skill(setup, "copilot"),
     ]
 
 
@@ -52,4 +63,6 @@ AGENT = Agent(
     next_steps=("Trust the folder when it asks, and allow tokendiet's `notes` tool the first time it is used.",),
     strict_json=True,
     sample_start={"sessionId": "", "source": "new"},
+    package=package,
+    package_steps=("copilot plugin marketplace add {folder}", f"copilot plugin install {PLUGIN_ID}"),
 )

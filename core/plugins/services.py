@@ -34,7 +34,7 @@ def learn(repository: Repository) -> tuple[int, list[str]]:
     from tokendiet.core.sessions.learning import learn
 
     learned = learn(repository)
-    return learned.sessions, learned.notices
+    return learned.sessions, learned.pruned
 
 
 def settings(repository: Repository) -> dict[str, Any]:

@@ -38,7 +38,9 @@ def _init(parser: ArgumentParser) -> None:
     for flag, text in switches.items():
         parser.add_argument(flag, action=BooleanOptionalAction, help=text)
     parser.add_argument("--prune", choices=PRUNE_MODES, help="leave out tools that go unused")
-    parser.add_argument("--budget", type=_budget, metavar="N", help="tokens for the map at session start (default: 1500)")
+    parser.add_argument(
+        "--budget", type=_budget, metavar="N", help="tokens for the map at session start (default: 1500)"
+    )
     parser.add_argument("--leave", action="append", metavar="FILE", help="keep the instructions out of this file")
 
 
@@ -60,7 +62,12 @@ COMMANDS = [
         ("init", "init --agents claude,codex --yes", "init --shared --dry-run"),
     ),
     Command("uninit", "Remove what init added", _runs("uninit"), _uninit, ("uninit", "uninit --agents codex --yes")),
-    Command("doctor", "Start the server and hooks as each agent would, and say what is wrong", _runs("doctor"), examples=("doctor",)),
+    Command(
+        "doctor",
+        "Start the server and hooks as each agent would, and say what is wrong",
+        _runs("doctor"),
+        examples=("doctor",),
+    ),
     Command(
         "package",
         "Write tokendiet as an agent plugin, which works in every repository without init",

@@ -10,7 +10,13 @@ from tokendiet.core.plugins.repository import Repository, find_repository
 from tokendiet.installers.checks import ignored_files
 from tokendiet.installers.choices import Choices, from_flags
 from tokendiet.installers.commands.display import (
-    RECOVERED, counted, on_terminal, say, show_changed, show_diff, show_problems,
+    RECOVERED,
+    counted,
+    on_terminal,
+    say,
+    show_changed,
+    show_diff,
+    show_problems,
 )
 from tokendiet.installers.install import Agents, plan_install, program
 from tokendiet.installers.plan import Plan
@@ -48,8 +54,10 @@ def run(flags: Namespace) -> int:
             say(RECOVERED)
         plan = _plan(open_tree(repository), known, choices, unticking=asking)
         plan.apply()
-    for key, value in choices.settings.items() - services.settings(repository).items():
-        services.set_setting(repository, key, value)
+    current = services.settings(repository)
+    for key, value in choices.settings.items():
+        if value != current[key]:
+            services.set_setting(repository, key, value)
     titles = ", ".join(known[name].title for name in choices.agents)
     state = "Partly set up" if plan.problems else "Set up" if plan.changes else "Already set up"
     say(f"{state} for {titles} in {repository.root}", "bold")
@@ -101,7 +109,9 @@ def _show_next_steps(plan: Plan, known: Agents, choices: Choices) -> None:
             f"Add the folder of {program()} to PATH, or install it with pipx or `uv tool`."
         )
     if choices.options.shared and plan.changes:
-        steps.append("Commit the files above. Teammates need `tokendiet` on their PATH; without it, its hooks do nothing.")
+        steps.append(
+            "Commit the files above. Teammates need `tokendiet` on their PATH; without it, its hooks do nothing."
+        )
     say("\nLeft for you to do:", "bold")
     for step in dict.fromkeys(steps):
         say(f"  - {step}")

@@ -7,7 +7,13 @@ from tokendiet.core.plugins import services
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import INDEX_FOLDER, Repository, find_repository
 from tokendiet.installers.commands.display import (
-    RECOVERED, counted, on_terminal, say, show_changed, show_diff, show_problems,
+    RECOVERED,
+    counted,
+    on_terminal,
+    say,
+    show_changed,
+    show_diff,
+    show_problems,
 )
 from tokendiet.installers.install import Agents, installed, named, plan_install
 from tokendiet.installers.plan import Plan
@@ -25,7 +31,9 @@ def run(flags: Namespace) -> int:
         show_diff(preview)
     if flags.purge:
         notes = counted(services.count_notes(repository), "note")
-        say(f"--purge deletes {notes}, the learned history and your settings for this repository, in all its worktrees.")
+        say(
+            f"--purge deletes {notes}, the learned history and your settings for this repository, in all its worktrees."
+        )
     if flags.dry_run:
         show_problems(preview.problems)
         return 1 if preview.problems else 0

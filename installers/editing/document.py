@@ -25,14 +25,14 @@ class Document:
         while self.get(path[:-1]) is ABSENT:
             path, value = path[:-1], nested(path[-1:], value)
         expected = deepcopy(self.data)
-        parent: Any = get(expected, path[:-1])
-        if type(parent) is not (list if isinstance(path[-1], int) else dict):
-            wanted = "a list" if isinstance(path[-1], int) else "an object"
-            raise UneditableError(f"has a value at {_dotted(path[:-1])} that is not {wanted}")
-        if path[-1] == len(parent):
-            parent.append(value)
+        parent, step = get(expected, path[:-1]), path[-1]
+        if isinstance(parent, list) and isinstance(step, int):
+            parent[step : step + 1] = [value]
+        elif isinstance(parent, dict) and isinstance(step, str):
+            parent[step] = value
         else:
-            parent[path[-1]] = value
+            wanted = "a list" if isinstance(step, int) else "an object"
+            raise UneditableError(f"has a value at {_dotted(path[:-1])} that is not {wanted}")
         self._accept(self.syntax.put(self.text, path, value), expected, path)
 
     def append(self, path: Path, item: Any) -> None:

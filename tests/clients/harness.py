@@ -96,7 +96,7 @@ class Client:
         arguments: Sequence[str] = (),
         timeout: float = 180,
     ) -> Session:
-        """One launch. `ask` withholds blanket approval, `flags` are added, and `arguments` replace all the usual ones."""
+        """One launch. `ask` withholds blanket approval, `flags` are added, and `arguments` replace the usual ones."""
         job = {
             "agent": self.agent, "root": str(self.root), "steps": steps, "earlier": self.requests_so_far,
             "prompt": prompt, "ask": ask, "flags": flags, "cwd": cwd, "arguments": arguments, "timeout": timeout,

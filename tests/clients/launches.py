@@ -25,11 +25,12 @@ Started = tuple[dict[str, str], list[str]]  # the environment and the arguments
 def claude(launch: Launch) -> Started:
     projects = {str(launch.root): {"hasTrustDialogAccepted": True}}
     _update(launch.home / ".claude.json", hasCompletedOnboarding=True, projects=projects)
+    output = ["--output-format", "stream-json", "--verbose"]
     allow = [] if launch.ask else ["--allowedTools", "Bash,Edit"]
     return (
         {"ANTHROPIC_BASE_URL": launch.url, "ANTHROPIC_API_KEY": KEY, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"},
-        ["-p", launch.prompt, "--output-format", "stream-json", "--verbose", "--permission-mode", "manual", *allow, *launch.flags],
-    )  # fmt: skip
+        ["-p", launch.prompt, *output, "--permission-mode", "manual", *allow, *launch.flags],
+    )
 
 
 def codex(launch: Launch) -> Started:
