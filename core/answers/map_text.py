@@ -1,0 +1,84 @@
+"""Writes a map within its budget."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+
+import msgspec
+
+from tokendiet.core.answers.budget import MAX_BYTES, Item, Section
+from tokendiet.core.answers.listing import Listed, Place, fit_places, signature_of
+from tokendiet.core.graph.snapshot import Symbol
+
+MAX_SUBSYSTEMS = 12
+MAX_SIGNATURE = 110
+
+
+class Line(msgspec.Struct):
+    path: str
+    name: str = ""  # qualified; empty for the file itself
+    line: int = 0
+    signature: str = ""
+    methods: list[str] = []
+
+
+class Subsystem(msgspec.Struct):
+    parts: list[str]  # the largest ones
+    part_count: int
+    files: int
+
+
+class Overview(msgspec.Struct):
+    languages: dict[str, int]  # the files that are mapped
+    others: dict[str, int]  # the rest, by role
+    test_folders: list[str]
+    size: int  # in lines
+    subsystems: list[Subsystem]
+    entry_points: list[Line]
+    lines: list[Line]  # most important first
+    ranked: int  # how many definitions were in the running
+
+
+def line_of(symbol: Symbol, methods: Sequence[str] = ()) -> Line:
+    return Line(symbol.path, symbol.qualified, symbol.line, signature_of(symbol, MAX_SIGNATURE), list(methods))
+
+
+def place_of(line: Line) -> Place:
+    methods = f": {', '.join(line.methods)}" if line.methods else ""
+    return Place(line.path, line.line, f"{line.line} {line.signature}{methods}")
+
+
+def write_map(title: str, overview: Overview, budget: int, max_bytes: int = MAX_BYTES) -> Listed:
+    sections = [Section(f"{title}: {_census(overview)}")]
+    if len(overview.subsystems) > 1:
+        items = [Item(_subsystem(each)) for each in overview.subsystems[:MAX_SUBSYSTEMS]]
+        beyond = len(overview.subsystems) - len(items)
+        items += [Item(f"  and {beyond} smaller")] if beyond else []
+        cut = lambda left: f"  and {left + beyond - bool(beyond)} more"  # noqa: E731
+        sections.append(Section("Subsystems (files):", items, cut, share=0.5))
+    if overview.entry_points:
+        items = [Item(f"{each.path}:{each.line}" if each.line else each.path) for each in overview.entry_points]
+        sections.append(Section("Entry points:", items, "  and {} more".format, share=0.2, separator=", "))
+    advice = "cut: {} more definitions; repo_map takes a folder or a task as focus"
+    places = [place_of(line) for line in overview.lines]
+    return fit_places(sections, places, overview.ranked, advice.format, budget, max_bytes)
+
+
+def _census(overview: Overview) -> str:
+    count = sum(overview.languages.values())
+    if len(overview.languages) == 1:
+        text = f"{count} {next(iter(overview.languages))} file{'s' * (count != 1)}"
+    else:
+        text = f"{count} files ({', '.join(f'{files} {name}' for name, files in [*overview.languages.items()][:4])})"
+    where = {"test": f" in {', '.join(overview.test_folders)}" if overview.test_folders else ""}
+    others = ", ".join(f"{files} {role}{where.get(role, '')}" for role, files in overview.others.items())
+    return f"{text}; not shown: {others}" if others else text
+
+
+def _subsystem(subsystem: Subsystem) -> str:
+    shared = commonprefix([part.rstrip("/") for part in subsystem.parts])
+    shared = shared[: shared.rfind("/") + 1] if len(subsystem.parts) > 1 else ""
+    names = [part[len(shared) :] for part in subsystem.parts]
+    names += [f"+{more}"] if (more := subsystem.part_count - len(names)) else []
+    return (
+        f"  {shared}{{{', '.join(names)}}} {subsystem.files}" if shared else f"  {', '.join(names)} {subsystem.files}"
+    )

@@ -1,0 +1,24 @@
+"""`tokendiet map`."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from tokendiet.core.cli import asking
+from tokendiet.core.plugins.command import Command
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("focus", nargs="*", metavar="FOCUS", help="a path, symbols, or a task in words")
+    asking.add_options(parser)
+
+
+def run(options: Namespace) -> int:
+    focus = " ".join(options.focus)
+    here = os.path.join(os.path.realpath(options.directory), focus)
+    return asking.ask(options, "repo_map", focus=os.path.normpath(here) if focus and os.path.exists(here) else focus)
+
+
+EXAMPLES = ("map", "map src/billing", "map 'let coupons expire'")
+COMMAND = Command(
+    "map", "Show subsystems, entry points and key signatures, or a task's scope", run, configure, EXAMPLES
+)

@@ -1,0 +1,139 @@
+"""Which definitions matter most, judged by the files that use them.
+
+Only a sample of the files is read, so the cost is bounded. The much-used definitions show up in any sample.
+"""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.graph.snapshot import Symbol, Unit
+from tokendiet.core.graph.values import Named, Namespace, Package, options_of
+from tokendiet.core.index import facts as f
+from tokendiet.core.index.parsing import mention_term
+from tokendiet.core.index.store import File
+
+LINES_PER_FILE = 100  # what opening a file costs, in lines
+OUTSIDE_VOTE = 0.5  # of a test or an example, which show what the product offers
+BASE_VOTES = 0.05
+LARGE = 400  # lines; a larger definition counts for no more
+SAME_FILE_DECAY = 0.6
+SAME_FOLDER_DECAY = 0.95
+MAX_COUNTED = 1000
+KIND_WEIGHTS = {"macro": 0.4, "constant": 0.4, "variable": 0.6, "function": 0.8, "type": 0.7}
+
+
+class Survey(NamedTuple):
+    votes: dict[Symbol, float]
+    users: dict[Symbol, list[Unit]]
+    links: Counter[tuple[str, str]]  # how many definitions one file uses of another
+
+
+def sample(files: Iterable[File], lines: int) -> list[File]:
+    """About that many lines' worth, chosen by path so that an edit hardly changes the choice."""
+    chosen = []
+    for file in sorted(files, key=lambda file: (zlib.crc32(file.path.encode(errors="replace")), file.path)):
+        if lines <= 0:
+            break
+        chosen.append(file)
+        lines -= file.lines + LINES_PER_FILE
+    return chosen
+
+
+def survey(graph: Graph, inside: Sequence[File], outside: Sequence[File]) -> Survey:
+    found = Survey(defaultdict(float), defaultdict(list), Counter())
+    for files, vote in ((inside, 1.0), (outside, OUTSIDE_VOTE)):
+        for unit in filter(None, (graph.snapshot.unit(file.path) for file in files)):
+            used = dict.fromkeys(_used_by(graph, unit))
+            for symbol in used:
+                found.votes[symbol] += vote / len(used) ** 0.5
+                found.users[symbol].append(unit)
+                found.links[unit.path, symbol.path] += 1
+            for symbol in top_level(unit.symbol(0)) if files is inside else ():
+                found.votes[symbol] += BASE_VOTES
+    return found
+
+
+def top_level(container: Symbol) -> Iterator[Symbol]:
+    for child in container.children:
+        if child.kind == "namespace":
+            yield from top_level(child)
+        elif not child.definition.flags & f.TEST:
+            yield child
+
+
+def in_order(votes: dict[Symbol, float]) -> list[Symbol]:
+    """Size counts as well as use, which keeps small helpers that everything calls from the top."""
+    scores = {symbol: count**0.6 * substance(symbol) for symbol, count in votes.items()}
+    files: Counter[str] = Counter()
+    folders: Counter[str] = Counter()
+    seen = set()
+    for symbol in sorted(scores, key=lambda each: (-scores[each], each.path, each.index)):
+        if (symbol.path, symbol.qualified) in seen:
+            del scores[symbol]
+            continue
+        seen.add((symbol.path, symbol.qualified))
+        folder = symbol.path.rpartition("/")[0]
+        scores[symbol] *= SAME_FOLDER_DECAY ** min(folders[folder], 12) / (1 + files[symbol.path]) ** SAME_FILE_DECAY
+        files[symbol.path] += 1
+        folders[folder] += 1
+    return sorted(scores, key=lambda each: (-scores[each], each.path, each.index))
+
+
+def substance(symbol: Symbol) -> float:
+    definition = symbol.definition
+    lines = definition.end - definition.start + 1
+    if symbol.kind in f.VALUE_KINDS:
+        lines = min(lines, 10)  # a long table is no more important than a short one
+    elif symbol.kind in f.CLASS_KINDS:
+        lines = max(lines, 10) + 10 * _methods_apart(symbol)
+    weight = KIND_WEIGHTS.get(symbol.kind, 1) * (0.4 if is_private(symbol) else 1)
+    return float(weight * min(lines, LARGE) ** 0.45)
+
+
+def is_private(symbol: Symbol) -> bool:
+    return bool(symbol.definition.flags & f.PRIVATE) or symbol.name.startswith(("_", "#"))
+
+
+def key_methods(graph: Graph, symbol: Symbol, users: Sequence[Unit]) -> list[str]:
+    """The names of a class's public methods: first those that its users call, then the long ones."""
+    scores: dict[str, float] = {}
+    for member in graph.hierarchy.members(symbol) if symbol.kind in f.CLASS_KINDS else ():
+        if member.kind == "method" and member.name.isidentifier() and not is_private(member):
+            used = sum(member.name in unit.facts.references for unit in users[:50])
+            scores[member.name] = (used + 0.3) * substance(member)
+    return sorted(scores.keys() - symbol.unit.language.constructors, key=lambda name: (-scores[name], name))
+
+
+def mentions(graph: Graph, name: str) -> int:
+    """How many files refer to something of that name."""
+    query = "SELECT count(*) FROM (SELECT 1 FROM mentions WHERE mentions MATCH ? LIMIT ?)"
+    count: int = graph.db.execute(query, (f'"{mention_term(name)}"', MAX_COUNTED)).fetchone()[0]
+    return count
+
+
+def _methods_apart(symbol: Symbol) -> int:
+    """Those that its file defines outside its own lines, as in an `impl` block."""
+    definitions = symbol.unit.facts.definitions
+    return sum(definitions[definitions[index].parent].name == symbol.name for index in symbol.unit.children.get(0, ()))
+
+
+def _used_by(graph: Graph, unit: Unit) -> Iterator[Symbol]:
+    """What a file names in other files. Members of values are left out, since inferring types is the slow part."""
+    evaluate, modules = graph.resolver.evaluate, set()
+    for index, (operation, subject, _) in enumerate(unit.facts.expressions):
+        if f.NAME <= operation <= f.MODULE and operation != f.DEFINITION:
+            if f.MEMBER <= operation < f.MEMBER + f.IMPORTED and subject not in modules:
+                continue
+            for value in options_of(evaluate(unit, index)):
+                if type(value) in (Package, Namespace):
+                    modules.add(index)
+                    value = graph.resolver.names.default_export(value) if type(value) is Package else None
+                if type(value) is Named:
+                    symbol = max(value.symbols, key=lambda each: not each.definition.flags & f.DECLARATION)
+                    while symbol.parent.index and symbol.parent.kind != "namespace":
+                        symbol = symbol.parent
+                    if symbol.unit is not unit and not symbol.unit.is_library and symbol.kind != "namespace":
+                        yield symbol

@@ -1,0 +1,23 @@
+"""What a file is for, judged by its path: the product itself, its tests, or something on the side."""
+
+import re
+from typing import Literal
+
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.index.store import File
+
+Role = Literal["product", "test", "example", "vendored"]
+
+_vendored = re.compile(r"(?i)(?:^|/)(?:_?vendor(?:ed|s)?|third[-_]?party|3rd[-_]?party|deps|node_modules)/")
+# Deeper down, `example` is as likely to be part of a package's name.
+_example = re.compile(
+    r"(?i)^(?:[^/]+/){0,2}_?(?:examples|samples|demos?|bench(?:es|marks?)|fixtures)/|^(?:docs?|example)/"
+)
+
+
+def role_of(graph: Graph, file: File) -> Role:
+    if _vendored.search(file.path):
+        return "vendored"
+    if re.search(graph.snapshot.language(file.language).test_paths, file.path):
+        return "test"
+    return "example" if _example.search(file.path) else "product"
