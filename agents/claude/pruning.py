@@ -40,4 +40,4 @@ def _standing(tool: str) -> Standing:
 
 
 BARE = ("claude", "-p", "--tools", "", "--strict-mcp-config", "--system-prompt", "Answer exactly as asked.")
-PRUNER = Pruner("claude", switches, ".claude/settings.local.json", bare=BARE)
+PRUNER = Pruner("claude", switches, ".claude/settings.local.json", local=True, bare=BARE)

@@ -25,6 +25,7 @@ class Pruner(NamedTuple):
     name: str
     switches: Callable[[Sequence[str]], list[Switch]]
     file: str = ""  # the agent's personal settings, relative to the repository
+    local: bool = False  # the agent never means that file to be committed
     flag: str = ""  # the command line that takes tool names, where no setting exists
     built_in: Mapping[str, int] = {}  # schema tokens by tool, for an agent whose transcripts list no tools
     bare: tuple[str, ...] = ()  # answers a question from stdin with its tools left out; takes `--model`

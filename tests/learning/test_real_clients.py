@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 from tests.clients.conftest import client  # noqa: F401
@@ -59,17 +57,15 @@ def test_an_idle_tool_leaves_the_request_and_comes_back(project, installed, agen
 
 
 @pytest.mark.parametrize("agent", AGENTS)
-def test_a_helper_runs_through_the_agent_without_a_shell(project, client, agent):  # noqa: F811
-    script = f"""
-from tokendiet.core.plugins.repository import find_repository
-from tokendiet.core.sessions.helpers.ask import ask
-from tokendiet.core.settings import load_settings
-repository = find_repository()
-print('answer:', ask(repository, load_settings(repository), '{agent}', 's', 'judge', 'Round in ' + 'circles?'))
-"""
-    project.write({"ask.py": script})
-    session = client(agent).run([{"shell": f"{sys.executable} ask.py"}])
-    (question,) = [request for request in session.requests if "Round in circles?" in request.text][:1]
+def test_the_judge_runs_through_the_agent_without_a_shell(project, installed, agent):
+    real = installed(agent)
+    project.run("config", "helpers.judge", "on", "--user")
+    project.run("config", "loopguard.repeats", "2")
+    steps = [{"shell": f"python3 -c 'assert 0, {number}'"} for number in range(4)]
+    wait = {"shell": "timeout 40 sh -c 'until ls .git/tokendiet/live/*.verdict; do sleep 0.3; done' 2>/dev/null"}
+    session = real.run([*steps, wait])
+    question = next(request for request in session.requests if "STUCK or PROGRESS" in request.text)
+    assert "AssertionError: 2" in question.text
     assert not {"Bash", "bash", "run_shell_command", "exec_command"} & set(question.tools)
-    assert "answer: Done." in session.turns[-1].text
-    assert [entry.tokens > 1000 for entry in ledger.entries(project.repository)] == [True]
+    assert "exec_command" not in question.text
+    assert [entry.tokens > 1000 for entry in ledger.entries(project.repository) if entry.name == "judge"] == [True]

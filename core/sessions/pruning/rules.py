@@ -60,8 +60,7 @@ def plan(repository: Repository, pruner: Pruner, settings: Settings) -> list[Idl
     """The idle tools that no rule of ours covers yet."""
     if settings["toolprune.mode"] == "off":
         return []
-    automatic = settings["toolprune.mode"] == "auto" and bool(pruner.file)
-    automatic = automatic and editor().is_personal(repository, pruner.file)
+    automatic = settings["toolprune.mode"] == "auto" and _is_private(repository, pruner)
     pruned = {rule.switch.name for rule in in_force(repository, pruner.name)}
     idle = idle_tools(repository, pruner, settings, automatic=automatic)
     return [item for item in idle if item.switch.name not in pruned]
@@ -102,6 +101,15 @@ def take_back(repository: Repository, chosen: Sequence[Rule]) -> list[Rule]:
 def flag_line(pruner: Pruner, idle: Sequence[Idle]) -> str:
     tools = [tool for item in idle if item.state == "flag" for tool in item.switch.tools]
     return " ".join([pruner.flag, *tools]) if tools else ""
+
+
+def _is_private(repository: Repository, pruner: Pruner) -> bool:
+    """An untracked file that git does not ignore may be about to be committed, unless it is the agent's local one."""
+    if not pruner.file:
+        return False
+    real = (repository.root / pruner.file).resolve()
+    untracked = pruner.local and repository.git("ls-files", "--", pruner.file, str(real)) == b""
+    return untracked or editor().is_personal(repository, pruner.file)
 
 
 def _prune(repository: Repository, pruner: Pruner, due: list[Idle]) -> str:
