@@ -30,13 +30,13 @@ class Calls:
 
     def result(self, unit: Unit, callee: Value, arguments: Arguments) -> Value:
         if type(callee) is Named:
-            position, sure = self.choose(unit, callee, arguments)
+            position = self.choose(unit, callee, arguments).position
             symbol = callee.symbols[position]
             if symbol.kind == "variant":
                 owner = symbol.container
                 inferred = self._infer(unit, symbol, v.parameters_of(owner), arguments, {})
                 return Instance(owner, tuple(inferred.get(each) for each in v.parameters_of(owner)))
-            if symbol.kind in f.TYPE_KINDS or symbol.kind == "constructor" and not symbol.definition.type:
+            if symbol.kind in f.TYPE_KINDS or (symbol.kind == "constructor" and not symbol.definition.type):
                 made = callee.receiver if callee.receiver and not callee.owners else None
                 return made or self.created(unit, self.resolver.instance(Named((symbol,))), arguments)
             if symbol.kind not in f.CALLABLE_KINDS:
@@ -112,6 +112,8 @@ class Calls:
             return value
         if type(value) is Either:
             return next(filter(None, map(self.as_function, value.options)), None)
+        if type(value) is Instance and value.symbol.kind == "type-parameter":
+            return self.as_function(v.either(self.resolver.members.supertypes(value.symbol)))
         if type(value) is Instance:
             value = self._operator(value, "call") or self._sole_abstract_method(value)
         if type(value) is not Named:

@@ -1,7 +1,7 @@
 """The code graph. Edges are not stored: references are indexed by name, and resolved when a question needs them.
 
 A graph is valid only inside the `Workspace.ask` call that gave it. The same object is given again for as long as no
-file changes, so whatever is kept in `cache` is never stale. Every list comes in an order that depends on the code alone.
+file changes, so whatever is kept in `cache` is never stale. The order of every list depends on the code alone.
 """
 
 import sqlite3
@@ -139,21 +139,23 @@ class Graph:
 
     def _places(self, symbol: Symbol) -> list[tuple[Unit, str]]:
         """The files that may refer to a symbol, each with a name that it may go by there."""
-        names, places = [symbol.name], {}
+        names = [symbol.name]
+        places: dict[tuple[Unit, str], None] = {}
         for name in names:
-            for file in self.snapshot.mentioning(name):
-                if self.snapshot.packs.family(file.language) == symbol.unit.family and (
-                    unit := self.snapshot.unit(file.path)
-                ):
-                    local = [name]
-                    for known in local:
-                        places[unit, known] = None
-                        for alias in unit.facts.aliases:
-                            into = local if alias.local else names
-                            if alias.original == known and alias.name not in into and len(into) < MAX_ALIASES:
-                                if self._finder.leads_to(unit, alias.expression, symbol):
-                                    into.append(alias.name)
+            for unit in self._mentioning(name, symbol.unit.family):
+                local = [name]
+                for known in local:
+                    places[unit, known] = None
+                    for alias in unit.facts.aliases:
+                        into = local if alias.local else names
+                        is_new = alias.original == known and alias.name not in into and len(into) < MAX_ALIASES
+                        if is_new and self._finder.leads_to(unit, alias.expression, symbol):
+                            into.append(alias.name)
         return list(places)
+
+    def _mentioning(self, name: str, family: str) -> list[Unit]:
+        files = [file for file in self.snapshot.mentioning(name) if self.snapshot.packs.family(file.language) == family]
+        return [unit for path in sorted(file.path for file in files) if (unit := self.snapshot.unit(path))]
 
     def _constructions(self, constructor: Symbol) -> Iterator[Edge]:
         owner = self.hierarchy.owner(constructor)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tokendiet.core.graph import values as v
 from tokendiet.core.graph.resolver import Resolver
 from tokendiet.core.graph.snapshot import Row, Symbol, Unit
+from tokendiet.core.index import facts as f
 
 MAX_FAMILY = 12  # definitions of one name that are worth comparing
 
@@ -29,7 +30,7 @@ class Guesses:
     def likely(self, unit: Unit, member: int, arguments: Sequence[int] | None) -> Symbol | None:
         """The one method that the call can plausibly mean. A unique name alone is not enough."""
         _, receiver, name = unit.facts.expressions[member]
-        if name in self._library_names(unit):
+        if name in self._library_names(unit) or unit.facts.expressions[receiver][0] == f.SUPER:
             return None
         key = (unit.family, name, unit.is_test)
         if key not in self._roots:
@@ -53,7 +54,14 @@ class Guesses:
         roots = [method for method, owner in owners.items() if all(owner in lineage for lineage in lineages)]
         if len(roots) > 1 and unit.language.overloads:
             return None
-        return roots[-1] if roots else None
+        # In a class that extends a library's, it may be an override of a method that has many other callers.
+        return roots[-1] if roots and not self._extends_library(owners[roots[-1]]) else None
+
+    def _extends_library(self, symbol: Symbol) -> bool:
+        lineage, root = self.resolver.members.lineage(symbol), symbol.unit.language.root_class
+        return bool(lineage.outside) or any(
+            each.symbol.unit.is_library and each.symbol.name != root for each in lineage.types
+        )
 
     def _library_names(self, unit: Unit) -> frozenset[str]:
         if unit.language.name not in self._library:

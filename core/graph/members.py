@@ -33,7 +33,7 @@ class Lineage(NamedTuple):
 
     types: tuple[Instance, ...] = ()
     own: int = 0  # how many of them are the class itself and its extensions
-    outside: tuple[str, ...] = ()  # the names of ancestors that are not in the repository
+    outside: tuple[External, ...] = ()  # ancestors that are not in the repository
     complete: bool = True
 
 
@@ -54,8 +54,9 @@ class Members:
 
     def of_named(self, named: Value, name: str, want: int, origin: Unit) -> Value:
         """Members can be added to a variable as well as to its class."""
-        if type(named) is Named and (symbol := named.symbols[0]).kind in f.VALUE_KINDS:
-            if self.extensions_named(symbol.name) and (found := self._in_class(Instance(symbol), name, want, named)):
+        if type(named) is Named and (symbol := named.symbols[0]).name in self.snapshot.extended_names:
+            found = self._in_class(Instance(symbol), name, want, named) if symbol.kind in f.VALUE_KINDS else None
+            if type(found) is Named:
                 return found
         return self.lookup(self.resolver.contents(named), name, want, origin)
 
@@ -118,7 +119,8 @@ class Members:
 
     def parts(self, symbol: Symbol) -> list[Instance]:
         """The class, then the blocks elsewhere that add to it."""
-        if symbol.name not in self.snapshot.extended_names and not symbol.unit.language.open_classes:
+        unit = symbol.unit
+        if not (symbol.name in self.snapshot.extended_names or unit.language.open_classes or unit.is_library):
             return [v.generic(symbol)]
         return self.resolver.memo.get(self._parts, symbol, self._find_parts, symbol) or [v.generic(symbol)]
 
@@ -158,7 +160,11 @@ class Members:
             same = [other for other in self.snapshot.symbols(rows) if _full_name(other) == _full_name(symbol)]
             parts += [Instance(other, own.arguments) for other in same if other is not symbol]
         wholes = {part.symbol for part in parts}
-        for extension in self.extensions_named(symbol.name):
+        extensions = self.extensions_named(symbol.name)
+        if symbol.unit.is_library:
+            blocks = enumerate(symbol.unit.facts.definitions)
+            extensions = [symbol.unit.symbol(index) for index, each in blocks if each.kind == "extension"] + extensions
+        for extension in extensions:
             if self.extended(extension) in wholes:
                 target = self.resolver.declared(extension)
                 given = target.arguments if type(target) is Instance else ()
@@ -169,7 +175,7 @@ class Members:
     def _trace(self, symbol: Symbol) -> Lineage:
         parts = self.parts(symbol)
         inherited: list[Instance] = []
-        outside: list[str] = []
+        outside: list[External] = []
         complete = True
         for part in parts:
             for supertype in self.supertypes(part.symbol):
@@ -183,7 +189,7 @@ class Members:
                     outside += above.outside
                     complete &= above.complete
                 elif type(supertype) is External and supertype is not v.OPAQUE:
-                    outside.append(supertype.name)
+                    outside.append(supertype)
                 else:
                     complete = False
         root, prelude = symbol.unit.language.root_class, self.snapshot.prelude(symbol.unit)
@@ -223,20 +229,17 @@ class Members:
         return Named(found.symbols, owners, receiver)
 
     def _search(self, symbol: Symbol, name: str, want: int, inherited: bool) -> Value:
-        language = symbol.unit.language
         # Its own members are tried first, since naming its supertypes may need them.
-        if not inherited and want == f.TYPE:
-            if type(own := self.resolver.names.bound(symbol, name, want)) is Named:
-                return own
+        if not inherited and want == f.TYPE and type(own := self.resolver.names.bound(symbol, name, want)) is Named:
+            return own
         lineage = self.lineage(symbol)
         symbols: list[Symbol] = []
         owners: list[Instance] = []
         for position, owner in enumerate(lineage.types):
             if inherited and position < lineage.own:
                 continue
-            if symbols and position >= lineage.own and not (language.overloads and symbols[0].kind == "method"):
-                if not _says_nothing(symbols[0]):
-                    break
+            if symbols and position >= lineage.own and _hides_inherited(symbols[0]):
+                break
             found = self.resolver.names.bound(owner.symbol, name, want)
             if found is None and owner.symbol.definition.wildcards:
                 found = self._in_open_parts(owner.symbol, name, want)
@@ -288,8 +291,8 @@ class Members:
         return None
 
 
-def _says_nothing(symbol: Symbol) -> bool:
-    return symbol.kind in f.VALUE_KINDS and not symbol.definition.type
+def _hides_inherited(member: Symbol) -> bool:
+    return not (member.kind == "method" and member.unit.language.overloads)
 
 
 def _full_name(symbol: Symbol) -> tuple[str, str]:

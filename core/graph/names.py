@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tokendiet.core.graph import values as v
@@ -66,7 +66,7 @@ class Names:
             scope = scope.container
         if language.namespaces != "none" and (found := self._in_namespace(unit.family, "", name, want, unit)):
             return found
-        if want != f.VALUE and (module := self.snapshot.modules(language).root(name, unit.path)):
+        if not unit.is_library and (module := self.snapshot.modules(language).root(name, unit.path)):
             return self._open(unit, module)
         prelude = self.snapshot.prelude(unit)
         return (prelude and not unit.is_library and self.bound(prelude.symbol(0), name, want)) or External(name)
@@ -83,10 +83,10 @@ class Names:
         return External(name) if module is None else self._open(unit, module)
 
     def imported(self, unit: Unit, source: Value, name: str) -> Value:
-        if type(source) is Package and source.module.files == (unit.path,):
-            # A package that imports from itself means its submodule, not the name that this import binds.
-            if submodule := self.snapshot.modules(unit.language).submodule(source.module, name):
-                return Package(submodule)
+        # A package that imports from itself means its submodule, not the name that this import binds.
+        own = source.module if type(source) is Package and source.module.files == (unit.path,) else None
+        if own and (submodule := self.snapshot.modules(unit.language).submodule(own, name)):
+            return Package(submodule)
         if type(source) is Package and name == "default":
             return self.default_export(source) or source
         return self.resolver.members.lookup(self.resolver.contents(source), name, f.IMPORTED, unit)
@@ -140,7 +140,7 @@ class Names:
             return False
         symbol = own.symbols[0]
         is_overloadable = symbol.kind == "function" and symbol.unit.language.overloads
-        return is_overloadable or all(each.definition.flags & f.DECLARATION for each in own.symbols)
+        return is_overloadable or all(each.definition.flags & (f.DECLARATION | f.CONDITIONAL) for each in own.symbols)
 
     def _through(self, unit: Unit, wildcards: Sequence[int], name: str, want: int, seen: Seen) -> Value:
         for wildcard in reversed(wildcards):
@@ -186,6 +186,8 @@ class Names:
 
     def _declared_in(self, files: tuple[str, ...], name: str, want: int) -> Value:
         rows = [row for row in self._top_level(name) if row[0].path in files]
+        if len({row[0].path for row in rows}) > 1 and (unit := self.snapshot.unit(rows[0][0].path)):
+            rows = self._chosen(unit, rows)
         return self._named(self.snapshot.symbols(rows), want)
 
     def _top_level(self, name: str, family: str = "", namespace: str | None = None) -> list[Row]:
@@ -206,11 +208,7 @@ class Names:
         rows = [row for row in self._top_level(name, family, namespace) if row[2] != "namespace"]
         rows = [row for row in rows if _fits(row[2], want)] or rows
         if origin and rows and (len(rows) > 1 or rows[0][3] & f.PRIVATE):
-            candidates = [
-                Candidate(row[0].path, bool(row[3] & f.PRIVATE), bool(row[3] & f.DECLARATION)) for row in rows
-            ]
-            chosen = set(self.snapshot.modules(origin.language).choose(origin.path, candidates))
-            rows = [row for row, candidate in zip(rows, candidates, strict=True) if candidate in chosen]
+            rows = self._chosen(origin, rows)
         if rows and not (origin and origin.language.overloads) and len({row[0].path for row in rows}) > 1:
             if len(rows) > MAX_GLOBAL_CHOICES:
                 rows = rows[:MAX_GLOBAL_CHOICES]
@@ -221,6 +219,14 @@ class Names:
             return found
         inner = f"{namespace}.{name}" if namespace else name
         return Namespace(family, inner) if (family, inner) in self.snapshot.namespaces else None
+
+    def _chosen(self, origin: Unit, rows: list[Row]) -> list[Row]:
+        candidates = [
+            Candidate(row[0].path, *(bool(row[3] & flag) for flag in (f.PRIVATE, f.DECLARATION, f.CONDITIONAL)))
+            for row in rows
+        ]
+        chosen = set(self.snapshot.modules(origin.language).choose(origin.path, candidates))
+        return [row for row, candidate in zip(rows, candidates, strict=True) if candidate in chosen]
 
     def _named(self, symbols: list[Symbol], want: int) -> Value:
         fitting = suitable(symbols, want)
@@ -236,11 +242,12 @@ class Names:
         if not named:
             return v.either(found)
         symbols = suitable(list(dict.fromkeys(symbol for value in named for symbol in value.symbols)), want)
-        others: Iterable[Value] = [value for value in found if type(value) is not Named]
+        symbols = [symbol for symbol in symbols if symbol.unit is unit] or symbols  # a definition hides an import
+        others = [value for value in found if type(value) is not Named]
         if len(named) == 1 and len(symbols) == len(named[0].symbols):
             own: Value = named[0]
         else:
             own = Named(tuple(symbols)) if symbols else None
-        if any(type(value) is Package for value in others) and want == f.TYPE:
-            return next(value for value in others if type(value) is Package)
+        if package := next((value for value in others if type(value) is Package), None):
+            return package if want == f.TYPE or not own else v.either([own, package]) if want == f.IMPORTED else own
         return own or v.either(others)

@@ -20,6 +20,7 @@ EXACT, ANYTHING, UNKNOWN, DOUBTFUL, WRONG = 100, 40, 30, 10, -1000
 class Choice(NamedTuple):
     position: int
     sure: bool
+    fits: bool = True
 
 
 def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[int] | None) -> Choice:
@@ -28,7 +29,10 @@ def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[in
     if not positions:
         return Choice(0, True)
     if arguments is not None:
-        positions = [index for index in positions if _takes(symbols[index], len(arguments))] or positions
+        fitting = [index for index in positions if _takes(symbols[index], len(arguments))]
+        if not fitting:
+            return Choice(positions[0], len(positions) == 1, fits=False)
+        positions = fitting
     if len(positions) == 1 or not unit.language.overloads:
         return Choice(positions[0], True)
     distinct = _without_overridden(resolver, callee, positions)
@@ -40,10 +44,10 @@ def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[in
         variadic = symbols[position].definition.flags & f.VARIADIC
         padded = parameters + parameters[-1:] * (len(given) - len(parameters))
         fits = [_fit(resolver, argument, parameter) for argument, parameter in zip(given, padded, strict=False)]
-        scores[position] = sum(fits) - (EXACT if variadic else 0)
+        scores[position] = sum(fits) - (1 if variadic else 0)
     best, second = sorted(scores, key=lambda position: -scores[position])[:2]
     proved = scores[second] < 0 <= scores[best] or scores[best] >= EXACT * len(given) > scores[second]
-    return Choice(best, proved or (scores[best] > scores[second] and all(map(_is_known, given))))
+    return Choice(best, proved or (scores[best] > scores[second] and all(map(_is_known, given))), scores[best] >= 0)
 
 
 def _takes(symbol: Symbol, count: int) -> bool:
@@ -89,11 +93,13 @@ def _fit(resolver: Resolver, argument: Value, parameter: Value) -> int:
         return max(_fit(resolver, option, parameter) for option in argument.options)
     if type(parameter) is Either:
         return max(_fit(resolver, argument, option) for option in parameter.options)
-    if argument is None or parameter is None or argument is v.OPAQUE:
+    if parameter is None:
         return UNKNOWN
     wanted = parameter.symbol if type(parameter) is Instance else None
     if wanted and (wanted.kind == "type-parameter" or wanted.name == wanted.unit.language.root_class):
         return ANYTHING if type(argument) is not Function else DOUBTFUL
+    if argument is None or argument is v.OPAQUE:
+        return UNKNOWN
     if argument is v.NULL:
         return WRONG if wanted and wanted.unit.is_library and wanted.name.islower() else UNKNOWN
     if type(argument) in (Function, Named):
@@ -110,7 +116,7 @@ def _fit(resolver: Resolver, argument: Value, parameter: Value) -> int:
         return UNKNOWN
     lineage = resolver.members.lineage(argument.symbol)
     if type(parameter) is External:
-        if parameter.name in lineage.outside:
+        if any(each.name == parameter.name for each in lineage.outside):
             return EXACT - 1
         is_closed = argument.symbol.unit.is_library and argument.symbol.kind != "interface"
         return (

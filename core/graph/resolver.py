@@ -64,7 +64,7 @@ class Resolver:
             return External(value.name, arguments) if arguments else value
         if type(value) is not Named:
             return self.instance(self.names.default_export(value), arguments) if type(value) is v.Package else value
-        symbol = next((each for each in value.symbols if each.kind in f.TYPE_KINDS), value.symbols[0])
+        symbol = min(value.symbols, key=lambda each: (each.kind not in f.CLASS_KINDS, each.kind not in f.TYPE_KINDS))
         if symbol.kind in f.VALUE_KINDS:
             held = self.contents(value)
             return self.instance(held, arguments) if type(held) in (Named, External) else self.calls.construct(held)
@@ -93,8 +93,8 @@ class Resolver:
         symbol = unit.symbol(index)
         return Self(self.declared(symbol) if symbol.kind == "extension" else v.generic(symbol))
 
-    def _super(self, unit: Unit, index: int, _: object) -> Value:
-        own = v.plain(self._self(unit, index, None))
+    def _super(self, unit: Unit, instance: int, _: object) -> Value:
+        own = v.plain(self.value(unit, instance))
         return Super(own) if type(own) is Instance else None
 
     def _class_of(self, unit: Unit, expression: int, _: object) -> Value:
@@ -119,16 +119,22 @@ class Resolver:
             return value.arguments[-1 if step == "index" else 0] if value.arguments else v.OPAQUE
         if value is None:
             return None
-        result = value
-        for name in unit.language.protocols.get(step, ()):
-            member = self.members.lookup(result, name, f.CALLEE)
+        if step not in unit.language.protocols:
+            instance = v.plain(value)
+            underlying = self.members.lineage(instance.symbol).outside if type(instance) is Instance else ()
+            return value if step == "await" else self.step(unit, underlying[0], step) if underlying else None
+        result: Value = value
+        for name in unit.language.protocols[step]:
+            member = self.members.lookup(result, name.removeprefix("?"), f.CALLEE)
             if type(member) is not Named:
+                if name.startswith("?"):
+                    continue
                 return value if step == "await" else member and v.OPAQUE
             is_field = member.symbols[0].kind in f.VALUE_KINDS
             result = self.contents(member) if is_field else self.calls.result(unit, member, None)
             if result is None or type(result) is External:
                 break
-        return result if step in unit.language.protocols or step == "await" else None
+        return result
 
     def _item(self, unit: Unit, whole: int, position: int) -> Value:
         def item(value: Value) -> Value:

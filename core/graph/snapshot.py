@@ -18,6 +18,8 @@ from tokendiet.core.plugins.text import decode
 
 MAX_CACHED_BYTES = 10 << 20  # of packed facts, which take about ten times that in memory
 
+NAMED = "SELECT file, position, kind, flags, namespace FROM symbols WHERE name = ?1 COLLATE NOCASE AND name = ?1"
+
 Row = tuple[File, int, str, int, str | None]  # file, position, kind, flags, namespace
 
 
@@ -149,8 +151,9 @@ class Snapshot:
     def unit(self, path: str) -> Unit | None:
         if path not in self._units:
             file = self.all_files.get(path)
-            language = file and not file.skipped and file.language and self.language(file.language)
-            self._units[path] = Unit(file, self.facts.get(self.store, file), language) if file and language else None
+            facts = self.facts.get(self.store, file) if file and file.language and not file.skipped else None
+            language = facts and self.language(facts.language)
+            self._units[path] = Unit(file, facts, language) if file and facts and language else None
         return self._units[path]
 
     def language(self, name: str) -> Language:
@@ -167,8 +170,7 @@ class Snapshot:
     def rows(self, name: str) -> list[Row]:
         """The definitions of that name, without loading their files."""
         if name not in self._rows:
-            query = "SELECT file, position, kind, flags, namespace FROM symbols WHERE name = ?1 COLLATE NOCASE AND name = ?1"
-            found = [(self.by_id[file], *rest) for file, *rest in self.store.db.execute(query, (name,))]
+            found: list[Row] = [(self.by_id[row[0]], *row[1:]) for row in self.store.db.execute(NAMED, (name,))]
             self._rows[name] = sorted(found, key=lambda row: (row[0].path, row[1]))
         return self._rows[name]
 

@@ -2,6 +2,7 @@
 
 from tokendiet.core.graph import values as v
 from tokendiet.core.graph.guesses import Guesses
+from tokendiet.core.graph.overloads import choose
 from tokendiet.core.graph.resolver import Resolver
 from tokendiet.core.graph.snapshot import Symbol, Unit
 from tokendiet.core.graph.values import Either, Instance, Named, Package, Value
@@ -48,7 +49,7 @@ class TargetFinder:
         constructors = self.resolver.calls.constructors(Instance(made))
         if constructors is None:
             return None
-        return self._chosen(unit, constructors, unit.facts.expressions[expression][2])[0][0]
+        return next(iter(self._chosen(unit, constructors, unit.facts.expressions[expression][2])[0]), None)
 
     def _collect(
         self,
@@ -68,26 +69,24 @@ class TargetFinder:
         elif type(value) is Named:
             symbols, sure = self._chosen(unit, value, arguments) if is_call else (_bodies(value.symbols), True)
             for symbol in symbols:
-                if not symbol.unit.is_library and symbol.name and symbol.kind != "type-parameter":
-                    found.setdefault(symbol, confidence if sure else LIKELY)
-            if is_call and symbols[0].kind in f.VALUE_KINDS and depth < MAX_ALIASES:
-                # A variable that is another name for a function: the call runs that too.
-                held = self.resolver.evaluate(symbols[0].unit, symbols[0].definition.type)
-                if (
-                    type(held) is Named
-                    and (held.owners or not held.receiver)
-                    and symbols[0].kind != "field"
-                    or (type(held) is Named and held.symbols[0].container is symbols[0].container)
-                ):
+                flags = symbol.definition.flags
+                if not symbol.unit.is_library and not flags & f.HIDDEN:
+                    # Another platform's stand-in for a library function is only a name that agrees.
+                    is_stand_in = flags & f.CONDITIONAL and (flags & f.DECLARATION or symbol.kind != "function")
+                    found.setdefault(symbol, NAME_MATCH if is_stand_in else confidence if sure else LIKELY)
+                if (is_call or flags & f.HIDDEN) and depth < MAX_ALIASES and _is_alias(symbol):
+                    held = self.resolver.evaluate(symbol.unit, symbol.definition.type)
                     self._collect(unit, held, is_call, arguments, confidence, found, depth + 1)
 
     def _chosen(self, unit: Unit, callee: Named, arguments: list[int] | None) -> tuple[list[Symbol], bool]:
-        if len(callee.symbols) > 1 and unit.language.overloads:
-            position, sure = self.resolver.calls.choose(unit, callee, arguments)
+        if unit.language.overloads:
+            position, sure, fits = choose(self.resolver, unit, callee, arguments)
+            if not fits and callee.owners and self.resolver.members.lineage(callee.owners[0].symbol).outside:
+                return [], True  # it means an overload that is inherited from a library
             return [callee.symbols[position]], sure
         symbols = _bodies(callee.symbols)
         if callee.owners:
-            return symbols[:1], True
+            return symbols[:1], len({symbol.container for symbol in symbols}) == 1 or symbols[0].kind in f.VALUE_KINDS
         return symbols, len({symbol.path for symbol in symbols}) == 1
 
 
@@ -97,4 +96,11 @@ def _bodies(symbols: tuple[Symbol, ...]) -> list[Symbol]:
         return [symbols[0]]
     first = symbols[0]
     same = [symbol for symbol in symbols if symbol.qualified == first.qualified or symbol.kind not in f.VALUE_KINDS]
-    return [symbol for symbol in same if not symbol.definition.flags & f.DECLARATION] or same[:1]
+    bodies = [symbol for symbol in same if not symbol.definition.flags & f.DECLARATION] or same[:1]
+    return [symbol for symbol in bodies if not symbol.definition.flags & f.CONDITIONAL] or bodies
+
+
+def _is_alias(symbol: Symbol) -> bool:
+    """A variable that is another name for something."""
+    operation = symbol.unit.facts.expressions[symbol.definition.type][0]
+    return symbol.kind in f.VALUE_KINDS and f.NAME <= operation <= f.DEFINITION

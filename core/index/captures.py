@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from tree_sitter import Node, Parser, Query, QueryCursor, Range, Tree
 from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser, Query, QueryCursor, Range, Tree
 
 from tokendiet.core import catalog
 from tokendiet.core.index.facts import FLAGS
@@ -23,7 +23,7 @@ CHUNK_BYTES = 1 << 16
 # A pattern's role is its capture that is one of these, or one of these followed by a dot.
 ROLES = re.compile(
     r"@((?:definition|reference|import|export|pattern|parameter|local|assignment|narrow|scope|lambda|return|package"
-    r"|reparse|member|call|new|same|cast|either|tuple|step|module|self|super|literal|supertype)(?:\.[\w-]+)?|type\.[\w-]+)(?![\w.-])"
+    r"|reparse|member|call|new|same|cast|either|tuple|step|module|self|super|literal|supertype|bound|modifier|ignored|conditional)(?:\.[\w-]+)?|type\.[\w-]+)(?![\w.-])"
 )
 
 Captures = dict[str, list[Node]]
@@ -100,7 +100,7 @@ def capture(pack: Pack, source: bytes) -> tuple[Tree, defaultdict[str, list[Matc
             for index, captures in QueryCursor(pack.query).matches(root):
                 by_pattern[index].append(captures)
         regions = [by_pattern[index].pop()["reparse"][0] for index in reparsed for _ in list(by_pattern[index])]
-        roots = [_reparse(pack.grammar, source, region.range) for region in regions]
+        roots = list(_reparse(pack.grammar, source, regions, tree.root_node))
     by_role: defaultdict[str, list[Match]] = defaultdict(list)
     for pattern, found in zip(pack.patterns, by_pattern, strict=True):
         by_role[pattern.role] += [(pattern, captures) for captures in found]
@@ -117,8 +117,12 @@ def unparsed_lines(root: Node) -> Iterator[tuple[int, int]]:
             pending += reversed(node.children)
 
 
-def _reparse(grammar: Grammar, source: bytes, region: Range) -> Node:
-    return Parser(grammar, included_ranges=[region]).parse(source).root_node
+def _reparse(grammar: Grammar, source: bytes, regions: list[Node], root: Node) -> Iterator[Node]:
+    """Each region as a statement of its own, with its offsets kept."""
+    closed, end = source + b";" if regions else source, (root.end_point[0] + 1, 0)
+    semicolon = Range(end, end, len(source), len(source) + 1)
+    for region in regions:
+        yield Parser(grammar, included_ranges=[region.range, semicolon]).parse(closed).root_node
 
 
 def _too_deep(root: Node) -> bool:

@@ -1,5 +1,7 @@
 """Builds a file's scopes and its definitions."""
 
+from collections.abc import Sequence
+
 from tree_sitter import Node
 
 from tokendiet.core.index import facts as f
@@ -46,6 +48,15 @@ class Definitions:
         self.scoped: dict[Scope, Declared] = {}
         self.owners: dict[int, Node] = {}  # an extension -> the node that names what it extends
         self.type_arguments: dict[int, Node] = {}  # of a supertype, where the grammar keeps them beside it
+        self.modifiers: dict[int, int] = {}  # a definition's node id -> the flags that its keywords set
+        for pattern, captures in draft.matches["modifier"]:
+            if modified := captures["modifier"][0].parent:
+                self.modifiers[modified.id] = self.modifiers.get(modified.id, 0) | pattern.flags
+        self.conditional = [
+            (node.start_byte, until.start_byte if (until := one(captures, "until")) else node.end_byte)
+            for _, captures in draft.matches["conditional"]
+            for node in captures["conditional"]
+        ]
         self.type_parameters: list[tuple[int, Declared]] = []
 
     def declare(self) -> None:
@@ -79,23 +90,32 @@ class Definitions:
             definition = self.draft.definitions[scope.definition or 0]
             definition.parameters = self.lowering.parameter_types(scope)
             definition.type = self.lowering.result(scope)
-            nodes = declared.captures.get("supertype", []) + apart.get(scope, [])
-            nodes = nodes + [item for node in declared.captures.get("supertypes", ()) for item in items(node)]
-            if nodes:
+            if nodes := _supertypes(declared) + apart.get(scope, []):
                 ordered = sorted(set(nodes), key=lambda node: node.start_byte)
                 definition.supertypes = tuple(filter(None, (self._inherit(node, scope) for node in ordered)))
+            if implied := declared.settings.get("extends"):
+                definition.supertypes += (self.lowering.built_in(implied),)
         for index, owner in self.owners.items():
             self.draft.definitions[index].type = self._outside(lower(owner, f.TYPE), index)
         for index, declared in self.type_parameters:
             definition = self.draft.definitions[index]
-            definition.supertypes = tuple(lower(node, f.TYPE) for node in declared.captures.get("supertype", ()))
+            definition.supertypes = tuple(lower(node, f.TYPE) for node in _supertypes(declared))
             definition.type = lower(one(declared.captures, "type"), f.TYPE)
+        for _, captures in self.draft.matches["bound"]:
+            name = captures["name"][0]
+            named = self.lowering.locals.resolve(self.draft.text(name), name.start_byte, f.TYPE)
+            operation, index, _ = self.draft.expressions[named]
+            if operation == f.DEFINITION:
+                self.draft.definitions[index].supertypes += tuple(
+                    lower(each, f.TYPE) for each in items(captures["bound"][0])
+                )
 
     def add(self, declared: Declared, name: Node | None, kind: str, parent: int) -> int:
         node, captures = declared.node, declared.captures
         extent = one(captures, "extent") or node
         start, (last_row, last_column) = extent.start_point[0] + 1, extent.end_point
         text = declared.settings.get("name") or (self.draft.text(name) if name else "")
+        text += declared.settings.get("suffix") or ""
         definition = f.Definition(
             text,
             kind,
@@ -103,8 +123,10 @@ class Definitions:
             name.start_point[0] + 1 if name else start,
             start,
             max(start, last_row + (last_column > 0)),
-            flags=declared.flags | (self.draft.definitions[parent].flags & f.TEST),
+            flags=declared.flags | self.modifiers.get(node.id, 0) | (self.draft.definitions[parent].flags & f.TEST),
         )
+        if any(first <= node.start_byte < last for first, last in self.conditional):
+            definition.flags |= f.CONDITIONAL
         if name:
             self.draft.claimed.add(name.start_byte)
         if text and kind != "type-parameter":
@@ -136,14 +158,14 @@ class Definitions:
         draft = self.draft
         scopes = {}
         for declared in self._merged():
-            if declared.kind in f.VALUE_KINDS or declared.kind == "type-parameter":
+            if declared.kind in f.VALUE_KINDS or declared.kind in ("type-parameter", "alias"):
                 self.variables.append(declared)
                 continue
             node = one(declared.captures, "value") or declared.node
             if node.id not in scopes:
                 scope = scopes[node.id] = Scope(node, is_function=declared.kind in f.CALLABLE_KINDS)
                 scope.result = one(declared.captures, "type")
-                if not scope.is_function:  # its type parameters stand before its value
+                if not scope.is_function and "value" in declared.captures:  # its type parameters stand before its value
                     scope.start = declared.node.start_byte
                 scope.own_self = "own-self" in declared.settings
                 self.scoped[scope] = declared
@@ -159,9 +181,10 @@ class Definitions:
                 binding.of_lambda = (scope, 0)
                 scope.bind(implicit, binding)
         draft.scope_of = dict(scopes)
+        bodies = {body.id for declared in self.scoped.values() for body in declared.captures.get("body", ())}
         for _, captures in draft.matches["scope"]:
             node = captures["scope"][0]
-            if node.id not in scopes:
+            if node.id not in scopes and node.id not in bodies:
                 scopes[node.id] = Scope(node)
         return list(scopes.values())
 
@@ -169,7 +192,8 @@ class Definitions:
         matches = [each for role, found in self.draft.matches.items() if role[:11] == "definition." for each in found]
         merged: dict[int, Declared] = {}
         for pattern, captures in sorted(matches, key=lambda match: match[0].order):
-            for name in captures.get("name") or [None]:
+            names: Sequence[Node | None] = captures.get("name") or [None]
+            for name in names:
                 own = captures if name is None or len(captures["name"]) == 1 else captures | {"name": [name]}
                 key = (name or captures[pattern.role][0]).id
                 if key in merged:
@@ -181,6 +205,8 @@ class Definitions:
     def _declare(self, declared: Declared, scope: Scope, outer: Scope) -> None:
         draft, kind = self.draft, declared.kind
         owner = one(declared.captures, "owner")
+        if "outermost" in declared.settings:
+            outer = draft.outside_types(outer)
         if owner and kind != "extension":
             parent = scope.container = self.extension(owner, outer.owner)
         else:
@@ -241,3 +267,8 @@ class Definitions:
         if f.MEMBER <= operation < f.DEFINITION:
             return self.draft.add(operation, self._outside(a, index), b)
         return expression
+
+
+def _supertypes(declared: Declared) -> list[Node]:
+    listed = [item for node in declared.captures.get("supertypes", ()) for item in items(node)]
+    return declared.captures.get("supertype", []) + listed

@@ -35,7 +35,7 @@ class Describer:
             lines = (line.strip() for line in text.split("\n"))
             text = " ".join(line for line in lines if line and not line.startswith(self.comments[:2]))
             text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
-        text = _leading_annotations.sub("", text.replace("\t", " ")).rstrip(" :;{")
+        text = _leading_annotations.sub("", text.replace("\t", " ")).rstrip(" :;{=,")
         return text if len(text) <= MAX_SIGNATURE else text[: MAX_SIGNATURE - 3] + "..."
 
     def doc(self, docstring: Node | None, first_line: int) -> str:

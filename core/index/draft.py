@@ -21,12 +21,13 @@ class Draft:
         self.top.definition = 0
         lines = source.count(b"\n") + (not source.endswith(b"\n"))
         file = f.Definition("", "file", -1, 1, 1, lines, names={})
-        self.facts = f.Facts([file], [], {}, [], {}, [], [], "", [])
+        self.facts = f.Facts([file], [], {}, [], {}, [], [], "", [], language.name)
         self.definitions = self.facts.definitions
         self.table: dict[f.Expression, int] = {(f.UNKNOWN, 0, 0): 0}
         self.expressions: list[f.Expression] = [(f.UNKNOWN, 0, 0)]
         self.sites: defaultdict[str, list[int]] = defaultdict(list)
         self.claimed: set[int] = set()  # offsets of names that are already accounted for
+        self.ignored = {captures["ignored"][0].id for _, captures in matches["ignored"]}
         self.lambdas = {captures["lambda"][0].id for _, captures in matches["lambda"]}
         self.scope_of: dict[int, Scope] = {}  # node id -> the lambda or definition that it is
 
@@ -52,9 +53,9 @@ class Draft:
             definition.names = {}
         definition.names.setdefault(name, []).append(expression)
 
-    def refer(self, name: Node, expression: int, kind: int, scope: Scope) -> None:
+    def refer(self, name: Node, expression: int, kind: int, scope: Scope, suffix: str = "") -> None:
         self.claimed.add(name.start_byte)
-        self.sites[self.text(name)] += (expression, kind, name.start_point[0] + 1, scope.owner)
+        self.sites[self.text(name) + suffix] += (expression, kind, name.start_point[0] + 1, scope.owner)
 
     def last_name(self, expression: int) -> str | None:
         """The name that an expression ends in, if it is a plain or dotted name."""
@@ -69,6 +70,11 @@ class Draft:
         original = self.last_name(expression)
         if original and original != name:
             self.facts.aliases.append(f.Alias(original, name, expression, local))
+
+    def outside_types(self, scope: Scope) -> Scope:
+        while scope.parent and scope.definition and self.definitions[scope.definition].kind in f.CLASS_KINDS:
+            scope = scope.parent
+        return scope
 
     def holds_members(self, scope: Scope) -> bool:
         """Whether a name declared directly in the scope is a definition, not a local."""

@@ -20,7 +20,7 @@ NEW = 13  # type, arguments
 INSTANCE = 14  # class, type arguments
 CLASS_OF = 15  # instance
 SELF = 16  # definition
-SUPER = 17  # definition
+SUPER = 17  # instance
 TUPLE = 18  # items
 FUNCTION = 19  # parameter types, result
 EITHER = 20  # options
@@ -37,7 +37,9 @@ REFERENCE_KINDS = ("call", "reference", "inherit", "import")
 CALLS, REFERS, INHERITS, IMPORTS = range(4)
 SITE_FIELDS = 4  # expression, reference kind, line, enclosing definition
 
-STATIC, PRIVATE, TEST, DECLARATION, PROPERTY, VARIADIC, HIDDEN, CLASS_METHOD = (1 << bit for bit in range(8))
+STATIC, PRIVATE, TEST, DECLARATION, PROPERTY, VARIADIC, HIDDEN, CLASS_METHOD, CONDITIONAL = (
+    1 << bit for bit in range(9)
+)
 FLAGS = {
     "static": STATIC,
     "private": PRIVATE,
@@ -92,6 +94,7 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     imports: list[str]
     package: str
     unparsed: list[tuple[int, int]]  # line ranges with syntax errors
+    language: str
 
 
 _decoder = msgspec.msgpack.Decoder(Facts)

@@ -48,6 +48,7 @@ class Locals:
 
     def find(self, name: str, offset: int, start: Scope, want: int) -> Binding | None:
         no_variables = want == f.TYPE or (want == f.CALLEE and self.separate_calls)
+        sees_members = self.members_in_scope == "always"
         deferred = False  # inside a function, which may run after later bindings are made
         scope: Scope | None = start
         while scope:
@@ -61,9 +62,8 @@ class Locals:
                     return bindings[0]
             if scope.is_function:
                 deferred = True
-            elif scope.definition and self.members_in_scope == "always":
-                if name in (self.draft.definitions[scope.definition].names or ()):
-                    return None
+            elif scope.definition and sees_members and name in (self.draft.definitions[scope.definition].names or ()):
+                return None
             scope = scope.parent
         return None
 
@@ -81,6 +81,8 @@ class Locals:
             binding.expression = 0
             if binding.type:
                 whole = self.lowering.lower(binding.type, f.TYPE)
+            elif binding.default:
+                whole = self.draft.either([self.lowering.lower(binding.default), f.UNKNOWN])
             elif binding.of_lambda:
                 whole = self._lambda_parameter(*binding.of_lambda)
             else:
@@ -106,6 +108,11 @@ class Locals:
             elif scope.own_self:
                 return 0
         return 0
+
+    def declared_self(self, offset: int) -> Node | None:
+        """The type that a function gives its receiver, as in `function (this: Cart)`."""
+        scopes = self.draft.scopes.at(offset).outwards()
+        return next((scope.self_type for scope in scopes if scope.self_type or scope.own_self), None)
 
     def _in_method(self, literal: Scope, offset: int) -> bool:
         inner = self.draft.scopes.at(offset).outwards()
@@ -140,15 +147,19 @@ class Locals:
         if declared := self.expected.get(function.node.id):
             return self.lowering.lower(declared, f.TYPE)
         node: Node | None = function.node
+        outer = next((each for each in function.outwards()[1:] if each.is_function), None)
         for _ in range(MAX_WRAPPERS if self.lowering.keeps_arguments else 0):
             if node is None:
                 break
+            if outer and outer.result and node in outer.returns:
+                return self.lowering.lower(outer.result, f.TYPE)
             if found := self._calls_by_argument.get(node.id):
                 (pattern, captures), position = found
                 arguments = tuple(self._without_body(argument) for argument in arguments_of(captures))
                 return self.draft.add(f.EXPECTED, self.lowering.invocation(pattern.role, captures, arguments), position)
             node = node.parent
-            if node and node.byte_range[1] != function.end:
+            form = node and self.lowering.forms.get(node.id)
+            if node and node.end_byte != function.end and not (form and form[0].role in ("same", "either")):
                 break
         return 0
 

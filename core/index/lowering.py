@@ -92,10 +92,10 @@ class Lowering:
             role, captures = match[0].role, match[1]
             if role == "member":
                 return captures["name"][0]
-            if role in ("step", "type.generic") and (generic := self.type_forms.get(node.id)):
+            if (generic := self.type_forms.get(node.id)) and generic[0].role == "type.generic":
                 node = one(generic[1], "type")
             else:
-                node = one(captures, "value") if role == "same" else None
+                node = one(captures, "value") if role in ("same", "type.same") else None
         return None
 
     def class_of(self, instance: int) -> int:
@@ -131,6 +131,7 @@ class Lowering:
         receiver = one(captures, "object")
         # In `a::b` the left side is a type or a namespace, whatever values are in scope.
         outer = self.class_of(self.lower(receiver, f.TYPE)) if "path" in pattern.settings else self.lower(receiver)
+        want = f.CALLEE if "callee" in pattern.settings else want
         return self._typed(self.add(f.MEMBER + want, outer, self.draft.text(captures["name"][0])), want)
 
     def _same(self, pattern: Pattern, captures: Captures, want: int) -> int:
@@ -160,16 +161,23 @@ class Lowering:
         return self.add(f.MODULE, name, self.draft.scopes.at(node.start_byte).container)
 
     def _self(self, pattern: Pattern, captures: Captures, want: int) -> int:
-        operation = f.SUPER if pattern.role == "super" else f.SELF
-        found = self.locals.enclosing_class(captures[pattern.role][0].start_byte)
-        return self.add(operation, found) if found else 0
+        offset = captures[pattern.role][0].start_byte
+        if want != f.TYPE and (declared := self.locals.declared_self(offset)):
+            return self.lower(declared, f.TYPE)
+        found = self.locals.enclosing_class(offset)
+        return self.add(f.SELF, found) if found else 0
+
+    def _super(self, pattern: Pattern, captures: Captures, want: int) -> int:
+        return self.add(f.SUPER, self.lower(one(captures, "type"), f.TYPE) or self._self(pattern, captures, f.TYPE))
 
     def _literal(self, pattern: Pattern, captures: Captures, want: int) -> int:
         arguments = tuple(self.lower(item) for item in captures.get("value", ()))
+        arguments += tuple(self.lower(item, f.TYPE) for item in captures.get("argument", ()))
         return self.built_in(pattern.settings.get("type") or "", arguments)
 
     def _generic(self, pattern: Pattern, captures: Captures, want: int) -> int:
-        arguments = tuple(self.lower(argument, f.TYPE) for argument in arguments_of(captures))
+        given = [argument for argument in arguments_of(captures) if argument.id not in self.draft.ignored]
+        arguments = tuple(self.lower(argument, f.TYPE) for argument in given)
         if name := pattern.settings.get("type"):
             return self.built_in(name, arguments)
         return self.add(f.INSTANCE, self.class_of(self.lower(one(captures, "type"), f.TYPE)), arguments)
@@ -212,7 +220,7 @@ VALUE_FORMS: dict[str, Form] = {
     "step": Lowering._step,
     "module": Lowering._module,
     "self": Lowering._self,
-    "super": Lowering._self,
+    "super": Lowering._super,
     "literal": Lowering._literal,
 }
 TYPE_FORMS: dict[str, Form] = {

@@ -119,7 +119,8 @@ def _with_facts(parsed: Parsed, text: str) -> Parsed:
     collecting = gc.isenabled()
     gc.disable()  # a large file makes many objects, and none is garbage until it is done
     try:
-        facts = extract(compiled(parsed.job.language), text)
+        dialect = getattr(catalog.load("languages", parsed.job.language), "dialect", None)
+        facts = extract(compiled((dialect and dialect(text)) or parsed.job.language), text)
     except SkippedError as error:
         return parsed._replace(skipped=str(error))
     except Exception as error:
@@ -136,7 +137,7 @@ def _with_facts(parsed: Parsed, text: str) -> Parsed:
         if each.kind == "namespace" and (namespace := f.namespace_of(facts, index))
     }
     symbols = tuple(
-        (index, each.name, each.kind, each.flags, each.line, qualified, opened.get(each.parent), _signature(each))
+        (index, each.name, each.kind, each.flags, each.line, qualified, _scope(facts, each, opened), _signature(each))
         for index, (each, qualified) in enumerate(zip(facts.definitions, f.qualified_names(facts), strict=True))
         if each.name and (not each.flags & f.HIDDEN or each.kind == "extension")
     )
@@ -149,6 +150,12 @@ def _with_facts(parsed: Parsed, text: str) -> Parsed:
         terms=terms,
         packed_terms=zlib.compress(msgspec.msgpack.encode(terms), 1),
     )
+
+
+def _scope(facts: f.Facts, definition: f.Definition, opened: dict[int, str]) -> str | None:
+    """The namespace in which other files can find it."""
+    is_bound = definition.name in (facts.definitions[definition.parent].names or ())
+    return opened.get(definition.parent) if is_bound else None
 
 
 def _signature(definition: f.Definition) -> str:

@@ -27,7 +27,9 @@ def parse_in_parallel(root: str, jobs: Sequence[Job]) -> Iterator[Parsed]:
     while pending:
         yield from _until_crash(root, pending, min(cores, MAX_WORKERS, len(pending)))
         # Any of the batches under way may hold the cause, so their files are tried one at a time.
-        suspects = deque([job] for _ in range(min(len(pending), cores * BATCHES_AHEAD)) for job in pending.popleft())
+        suspects: deque[Sequence[Job]] = deque(
+            [job] for _ in range(min(len(pending), cores * BATCHES_AHEAD)) for job in pending.popleft()
+        )
         while suspects:
             yield from _until_crash(root, suspects, 1)
             if suspects:

@@ -33,6 +33,10 @@ def record_references(draft: Draft, lowering: Lowering) -> None:
             else:
                 expression = lowering.locals.value(binding)
             draft.refer(name, draft.add(f.CALL, expression, None) if kind == f.CALLS else expression, kind, scope)
+    for pattern, captures in draft.matches["reference.macro"]:  # a macro's name is global, whatever is in scope
+        name, suffix = captures["reference.macro"][0], pattern.settings.get("suffix") or ""
+        macro = draft.add(f.MEMBER + f.CALLEE, draft.add(f.MODULE, "", 0), draft.text(name) + suffix)
+        draft.refer(name, draft.add(f.CALL, macro, None), f.CALLS, scope_at(name.start_byte), suffix)
     for _, captures in draft.matches["member"]:
         name = captures["name"][0]
         if name.start_byte not in claimed:
@@ -50,7 +54,7 @@ def _record_calls(draft: Draft, lowering: Lowering) -> None:
     for role, subject in (("call", "callee"), ("new", "type")):
         for pattern, captures in draft.matches[role]:
             name = one(captures, "name") or lowering.name_of(one(captures, subject))
-            if name is None or name.start_byte in draft.claimed:
+            if name is None or (role == "call" and name.start_byte in draft.claimed):
                 continue
             expression = lowering.lower(captures[role][0])
             operation, callee, _ = draft.expressions[expression]

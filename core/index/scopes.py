@@ -12,7 +12,19 @@ Steps = tuple[tuple[str, str | int | Node, int], ...]  # how a destructured name
 class Binding:
     """A name's meaning from one place onwards. Its expression is worked out when first needed."""
 
-    __slots__ = ("at", "expression", "is_variable", "of_lambda", "previous", "since", "steps", "type", "until", "value")
+    __slots__ = (
+        "at",
+        "default",
+        "expression",
+        "is_variable",
+        "of_lambda",
+        "previous",
+        "since",
+        "steps",
+        "type",
+        "until",
+        "value",
+    )
 
     def __init__(self, since: int, expression: int | None = None, *, is_variable: bool = True) -> None:
         self.since = since
@@ -21,6 +33,7 @@ class Binding:
         self.is_variable = is_variable
         self.type: Node | None = None
         self.value: Node | None = None
+        self.default: Node | None = None  # a parameter's, which is one of the values that it may have
         self.steps: Steps = ()
         self.of_lambda: tuple[Scope, int] | None = None  # set for a lambda's parameter, with its position
         self.at: Node | None = None  # set for an assignment, which may not have run
@@ -31,8 +44,20 @@ class Scope:
     """A block, lambda or definition. `owner` is the nearest definition, and `container` the nearest with members."""
 
     __slots__ = (
-        "container", "definition", "end", "is_function", "locals", "node", "owner", "own_self", "parameters",
-        "parent", "result", "returns", "start",
+        "container",
+        "definition",
+        "end",
+        "is_function",
+        "locals",
+        "node",
+        "own_self",
+        "owner",
+        "parameters",
+        "parent",
+        "result",
+        "returns",
+        "self_type",
+        "start",
     )  # fmt: skip
 
     def __init__(self, node: Node, *, is_function: bool = False) -> None:
@@ -47,6 +72,7 @@ class Scope:
         self.locals: dict[str, list[Binding]] = {}
         self.parameters: list[Node | None] = []  # their declared types
         self.result: Node | None = None  # the declared result type
+        self.self_type: Node | None = None
         self.returns: list[Node] = []
 
     def bind(self, name: str, binding: Binding) -> None:

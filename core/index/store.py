@@ -109,8 +109,8 @@ class Store:
 
     def add(self, parsed: Parsed, pack: str) -> File:
         job, run = parsed.job, self.db.execute
-        row = (job.path, job.language, pack, parsed.stamp, parsed.digest, parsed.lines)
-        row += (parsed.skipped, parsed.problem, parsed.namespaces)
+        findings = (parsed.lines, parsed.skipped, parsed.problem, parsed.namespaces)
+        row = (job.path, job.language, pack, parsed.stamp, parsed.digest, *findings)
         file = File(run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0, *row)
         if parsed.facts:
             run("INSERT INTO facts VALUES (?, ?, ?)", (file.id, parsed.facts, parsed.packed_terms))

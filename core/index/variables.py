@@ -1,6 +1,7 @@
 """Binds a file's parameters, local variables, fields and top-level variables."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -63,7 +64,13 @@ class Variables:
         for _, (pattern, captures) in sorted(merged.items()):
             node, settings = captures["parameter"][0], pattern.settings
             scope = draft.scopes.at(node.start_byte)
-            if scope.parent and not scope.is_function and scope.definition is None:
+            if not scope.is_function and not scope.definition:
+                self.draft.claimed.update(
+                    name.start_byte for name, _ in self._names_in(one(captures, "name") or node, ())
+                )
+                continue
+            if "receiver" in settings:
+                scope.self_type = one(captures, "type")
                 continue
             definition = draft.definitions[scope.definition] if scope.definition else None
             name = one(captures, "name")
@@ -74,6 +81,7 @@ class Variables:
             for bound, binding in self._expand(name, scope.start, captures, settings):
                 if scope.definition is None or scope.node.id in self.draft.lambdas:
                     binding.of_lambda = (scope, len(scope.parameters))
+                binding.default = one(captures, "default")
                 if "variadic" in settings:
                     binding.expression = self._collection(binding, settings["variadic"])
                 scope.bind(draft.text(bound), binding)
@@ -100,6 +108,8 @@ class Variables:
         scope = draft.scopes.at(target.start_byte)
         if "member" in declared.settings:  # declared among a constructor's parameters
             scope = next(each for each in scope.outwards() if draft.holds_members(each))
+        elif "outermost" in declared.settings:
+            scope = draft.outside_types(scope)
         if not draft.holds_members(scope):
             self._bind_all(target, declared.node, captures, declared.settings)
             return
@@ -142,10 +152,12 @@ class Variables:
             if "receiver" in declared.captures and text in (outer.names or ()):
                 return
             kind = declared.kind
-            if kind == "variable":
+            if kind == "alias":  # a type that is declared like a variable
+                kind = "type"
+            elif kind == "variable":
                 kind = "field" if outer.kind in f.CLASS_KINDS else "constant" if text.isupper() else kind
             index = self.definitions.add(declared, name, kind, container)
-            if outer.flags & f.HIDDEN and outer.kind == "object":
+            if not outer.name and outer.kind == "object":
                 draft.definitions[index].flags |= f.HIDDEN
             known = self.members[container, text] = (index, [])
             draft.bind_member(container, text, draft.add(f.DEFINITION, index))
@@ -155,7 +167,8 @@ class Variables:
 
     def _adopt(self, binding: Binding, index: int) -> None:
         """The members of `const api = {...}` are known as `api.get`."""
-        literal = binding.value and not binding.steps and self.draft.scope_of.get(binding.value.id)
+        node = binding.type or binding.value
+        literal = node and not binding.steps and self.draft.scope_of.get(node.id)
         if literal and literal.definition and not self.draft.definitions[literal.definition].name:
             self.draft.definitions[literal.definition].name = self.draft.definitions[index].name
 
@@ -180,7 +193,7 @@ class Variables:
         for pattern, captures in sorted(matches, key=lambda match: match[1]["name"][0].start_byte):
             name, node = captures["name"][0], captures[pattern.role][0]
             scope, text = draft.scopes.at(name.start_byte), draft.text(name)
-            current = self.lowering.locals.find(text, name.start_byte, scope, f.VALUE)
+            current = self.lowering.locals.find(text, max(name.start_byte, node.start_byte), scope, f.VALUE)
             if current is None or not current.is_variable:
                 if pattern.role == "assignment" and (member := self.members.get((0, text))):
                     member[1].append(_binding(0, captures, ()))
@@ -214,10 +227,8 @@ class Variables:
     def _names_in(self, node: Node, steps: Steps) -> Iterator[tuple[Node, Steps]]:
         match = self.patterns.get(node.id)
         if match is None:
-            if (
-                node.type in self.lowering.identifiers
-                or node.named_child_count == 0
-                and node.type.endswith("identifier")
+            if node.type in self.lowering.identifiers or (
+                node.named_child_count == 0 and node.type.endswith("identifier")
             ):
                 yield node, steps
             return
@@ -251,6 +262,6 @@ def _binding(since: int, captures: Captures, steps: Steps) -> Binding:
 
 def _link(bindings: list[Binding]) -> None:
     bindings.sort(key=lambda binding: binding.since)
-    for earlier, later in zip(bindings, bindings[1:], strict=False):
+    for earlier, later in pairwise(bindings):
         if later.at:
             later.previous = earlier

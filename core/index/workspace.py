@@ -45,6 +45,9 @@ class Patience(NamedTuple):
     seconds: float = -1  # for another process that is updating the index; -1 is for ever
 
 
+ENDLESS = Patience()
+
+
 class BuildingError(UserError):
     def __init__(self, done: int, total: int) -> None:
         super().__init__(f"The index is being built: {done} of {total} files so far.")
@@ -73,9 +76,7 @@ class Workspace:
         self._facts = FactsCache()
         self._graph: Graph | None = None
 
-    def ask(
-        self, question: Callable[[Graph], T], patience: Patience = Patience(), progress: Progress | None = None
-    ) -> T:
+    def ask(self, question: Callable[[Graph], T], patience: Patience = ENDLESS, progress: Progress | None = None) -> T:
         """Brings the index up to date and calls `question`, again if a file that it quotes changes meanwhile."""
         for _ in range(ATTEMPTS):
             with suppress(ChangedError), self._healing() as store:
@@ -91,7 +92,7 @@ class Workspace:
 
     def refresh(self, progress: Progress | None = None, *, rebuild: bool = False) -> None:
         if rebuild:
-            with self._healing() as store, self._lock(store, Patience()):
+            with self._healing() as store, self._lock(store, ENDLESS):
                 store.reset(location.owner_of(store.file))
             self.close_store()
         self.ask(lambda _: None, progress=progress)
@@ -140,7 +141,7 @@ class Workspace:
         self._identity = _inode(file)
         owner = location.owner_of(file)
         if not store.is_for(owner):
-            with self._lock(store, Patience(), until=lambda: store.is_for(owner)) as needed:
+            with self._lock(store, ENDLESS, until=lambda: store.is_for(owner)) as needed:
                 if needed:
                     store.reset(owner, self._seed())
                     location.remove_unused(file)

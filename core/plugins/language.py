@@ -29,7 +29,7 @@ class SourceTree(Protocol):
         """The paths whose last part is this."""
 
     def read(self, path: str) -> str:
-        """The text of a manifest, or the empty string if there is none."""
+        """A file's text, or the empty string if there is none."""
 
     def package(self, path: str) -> str:
         """The package that a file declares."""
@@ -52,6 +52,7 @@ class Candidate(NamedTuple):
     path: str
     private: bool
     declaration: bool
+    conditional: bool  # only builds for other platforms have it
 
 
 class Modules:
@@ -113,6 +114,7 @@ class Language(NamedTuple):
     test_paths: str = COMMON_TEST_PATHS
     test_commands: Callable[[Sequence[Test], SourceTree], list[list[str]]] | None = None
 
+    dialect: Callable[[str], str | None] | None = None  # names another language that a file's text is written in
     prepare: Callable[[bytes], bytes] | None = None  # rewrites the source for the parser, keeping every offset
     read_imports: Callable[[tree_sitter.Node], Iterable[Import]] | None = None  # for `@import.custom`
     import_alias: Callable[[str], str] | None = None  # the name that importing a whole module binds
@@ -130,7 +132,7 @@ class Language(NamedTuple):
     structural_interfaces: bool = False
     constructors: tuple[str, ...] = ()  # names of the methods that creating an instance runs
     root_class: str = ""  # the prelude class that every class extends
-    protocols: Mapping[str, tuple[str, ...]] = {}  # step -> the methods that perform it, in order
+    protocols: Mapping[str, tuple[str, ...]] = {}  # step -> the methods that perform it; "?name" may be absent
 
     def load_grammar(self) -> tree_sitter.Language:
         from importlib import import_module

@@ -1,0 +1,112 @@
+"""Tests a language pack on a few lines of source with the expected targets marked in place.
+
+    check('''
+        --- shop.py
+        def [=total]total(): ...
+        --- main.py
+        import shop, math
+        shop.[>total]total()
+        math.[>]total()
+    ''')
+
+A mark stands just before a name. `[=a]` labels a definition. `[>a]` expects a direct edge to it, `[~a]` a likely one
+and `[?a]` a name match; `[>a,b]` expects several. `[>]` expects no edge but name matches.
+"""
+
+import re
+import tempfile
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.index.workspace import Workspace
+from tokendiet.core.plugins.repository import Repository
+
+T = TypeVar("T")
+
+CONFIDENCES = {">": "direct", "~": "likely", "?": "name-match"}
+
+_mark = re.compile(r"\[(=(?=\w)|>|[~?](?=\w))([\w,]*)\](?=([$#@]*\w+))")
+
+
+class Mark(NamedTuple):
+    sign: str
+    labels: list[str]
+    path: str
+    line: int
+    name: str
+
+
+def check(fixture: str) -> None:
+    """Raises AssertionError unless each marked reference has just the expected edges, seen from both ends."""
+    files, marks = read_fixture(fixture)
+    if all(mark.sign == "=" for mark in marks):
+        raise AssertionError("the fixture marks no reference")
+    if problems := _ask(files, lambda graph: _problems(graph, marks)):
+        raise AssertionError("\n".join(problems))
+
+
+def outline(fixture: str) -> list[str]:
+    """Each definition as `kind Qualified.name: signature -- doc`, with `test` before the kind of test code."""
+
+    def describe(graph: Graph) -> list[str]:
+        return [
+            f"{'test ' * symbol.is_test}{symbol.kind} {symbol.qualified}: {symbol.definition.signature}"
+            + (f" -- {symbol.definition.doc}" if symbol.definition.doc else "")
+            for path in graph.files
+            for symbol in graph.symbols(path)
+        ]
+
+    return _ask(read_fixture(fixture)[0], describe)
+
+
+def read_fixture(fixture: str) -> tuple[dict[str, str], list[Mark]]:
+    _, *parts = re.split(r"(?m)^--- (.+)\n", textwrap.dedent(fixture))
+    marked = dict(zip(parts[::2], parts[1::2], strict=True))
+    marks = [
+        Mark(found[1], re.findall(r"\w+", found[2]), path, text.count("\n", 0, found.start()) + 1, found[3])
+        for path, text in marked.items()
+        for found in _mark.finditer(text)
+    ]
+    return {path: _mark.sub("", text) for path, text in marked.items()}, marks
+
+
+def _ask(files: dict[str, str], question: Callable[[Graph], T]) -> T:
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder).resolve()
+        for path, text in files.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_bytes(text.encode())
+        workspace = Workspace(Repository(root))
+        try:
+            return workspace.ask(question)
+        finally:
+            workspace.close()
+
+
+def _problems(graph: Graph, marks: list[Mark]) -> list[str]:
+    problems = [f"{file.path} was skipped: {file.skipped}" for file in graph.all_files.values() if file.skipped]
+    places = {mark.labels[0]: (mark.path, mark.line) for mark in marks if mark.sign == "="}
+    for mark in marks:
+        if mark.sign != "=":
+            file = graph.file(mark.path)
+            on_line = [edge for edge in (graph.outgoing(file) if file else []) if edge.line == mark.line]
+            edges = [edge for edge in on_line if _bare(edge.name) == _bare(mark.name)]
+            edges = [edge for edge in edges if mark.sign == "?" or edge.confidence != "name-match"]
+            found = {(edge.target.path, edge.target.line, edge.confidence) for edge in edges}
+            expected = {(*places[label], CONFIDENCES[mark.sign]) for label in mark.labels}
+            if found != expected:
+                problems.append(
+                    f"{mark.path}:{mark.line} {mark.name}: expected {sorted(expected)}, got {sorted(found)}"
+                )
+            lost = [edge for edge in edges if edge not in graph.incoming(edge.target)]
+            problems += [
+                f"{mark.path}:{mark.line} {mark.name}: missing among the references to {edge.target}" for edge in lost
+            ]
+    return problems
+
+
+def _bare(name: str) -> str:
+    return name.strip("$#@!?=")
