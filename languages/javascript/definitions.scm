@@ -43,6 +43,8 @@
 (type_alias_declaration name: (_) @name value: (_) @type) @definition.type
 (internal_module name: (identifier) @name body: (_) @body) @definition.namespace
 (module name: (identifier) @name body: (_) @body) @definition.namespace
+(program (_ (variable_declarator name: (identifier) @name !type value: (object) @value @body) @definition.object))
+(export_statement (_ (variable_declarator name: (identifier) @name !type value: (object) @value @body) @definition.object))
 [(object) (object_type)] @definition.object
 (object (spread_element (_) @supertype))
 (type_parameter name: (_) @name constraint: (constraint (_) @supertype)? value: (default_type (_) @type)?) @definition.type-parameter
@@ -67,6 +69,7 @@
 [(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope
 
 (_ pattern: (rest_pattern (_) @name) type: (_)? @type (#set! variadic)) @parameter
+(required_parameter pattern: (this) type: (_) @type (#set! receiver)) @parameter
 (required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] @name type: (_)? @type value: (_)? @default) @parameter
 (optional_parameter pattern: (_) @name type: (_)? @type (#set! optional)) @parameter
 (arrow_function parameter: (_) @name @parameter)

@@ -18,9 +18,9 @@ _output_folder = re.compile(r"^(\./)?(dist|build|lib|out)(/(esm|cjs|es|types))?/
 
 
 class Aliases(NamedTuple):
-    base: str | None = None
-    paths: dict[str, Any] = {}
-    paths_folder: str = ""
+    base: str | None
+    paths: dict[str, Any]
+    paths_folder: str
 
 
 class JavaScriptModules(Modules):
@@ -82,7 +82,7 @@ class JavaScriptModules(Modules):
 
     def _aliases(self, config: str, user: str, depth: int) -> Aliases:
         manifest, folder = self._manifest(config), posixpath.dirname(config)
-        aliases = Aliases()
+        aliases = Aliases(None, {}, "")
         for parent in strings(manifest.get("extends")) if depth < MAX_EXTENDS else ():
             if found := self._extended(parent, folder):
                 inherited = self._aliases(found, user, depth + 1)

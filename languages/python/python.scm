@@ -23,7 +23,7 @@
 (assignment left: (pattern_list (attribute object: (identifier) @receiver attribute: (_) @name))) @definition.field
 
 ; Scopes and locals
-(lambda body: (_) @return) 
+(lambda body: (_) @return)
 (lambda) @lambda
 (return_statement (_) @return)
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
@@ -47,6 +47,8 @@
 
 (_ condition: (call function: (identifier) @_f arguments: (argument_list . (identifier) @name . (_) @type))
   consequence: (block) @narrow (#eq? @_f "isinstance"))
+(boolean_operator left: (call function: (identifier) @_f arguments: (argument_list . (identifier) @name . (_) @type))
+  "and" right: (_) @narrow (#eq? @_f "isinstance"))
 (assert_statement . (call function: (identifier) @_f arguments: (argument_list . (identifier) @name . (_) @type))
   (#eq? @_f "isinstance") (#set! after)) @narrow
 
@@ -58,7 +60,8 @@
 (import_from_statement module_name: (_) @from (wildcard_import)) @import.all
 
 ; Expressions
-(call function: (identifier) @_f (#eq? @_f "super")) @super
+(call function: (identifier) @_f arguments: (argument_list . (_)? @type) (#eq? @_f "super")) @super
+(call function: (_) @_f arguments: (argument_list . (_) @value) (#match? @_f "^(copy\\.)?(deep)?copy$")) @same
 (call function: (_) @_f arguments: (argument_list . (_) @type) (#match? @_f "^(t\\.|typing\\.)?cast$")) @cast
 (call function: (_) @callee) @call
 (decorator (identifier) @reference.call)

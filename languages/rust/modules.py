@@ -1,0 +1,82 @@
+"""Rust's modules and crates."""
+
+import posixpath
+import tomllib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from tokendiet.core.plugins.language import Module, Modules, folders_above, join
+
+FOLDER_FILES = ("mod.rs", "lib.rs", "main.rs")
+TARGET_FOLDERS = ("tests", "examples", "benches", "bin")  # each file directly in one is a crate
+
+
+class RustModules(Modules):
+    def find(self, name: str, origin: str, nesting: Sequence[str]) -> Module | None:
+        if name.startswith("mod "):
+            return self._at(join(self._folder(origin), *nesting, name.removeprefix("mod ")))
+        if name == "self":
+            return Module((origin,), tuple(nesting))
+        if name == "super":
+            return Module((origin,), tuple(nesting[:-1])) if nesting else self._parent(origin)
+        return self._crate(origin) if name == "crate" else Module() if not name else self.root(name, origin)
+
+    def submodule(self, module: Module, name: str) -> Module | None:
+        if not module.files:
+            return None
+        return self._parent(module.files[0]) if name == "super" else self._at(join(self._folder(module.files[0]), name))
+
+    def root(self, name: str, origin: str) -> Module | None:
+        if library := self._libraries.get(name):
+            return Module((library,))
+        return self.submodule(self._crate(origin), name) if name.islower() else None  # paths of the 2015 edition
+
+    def _at(self, path: str) -> Module | None:
+        return next((Module((file,)) for file in (f"{path}.rs", f"{path}/mod.rs") if file in self.tree.paths), None)
+
+    def _is_root(self, file: str) -> bool:
+        folder, name = posixpath.split(file)
+        parent, last = posixpath.split(folder)
+        is_target = last in TARGET_FOLDERS and (last == "bin" or join(parent, "Cargo.toml") in self.tree.paths)
+        return is_target or name in ("lib.rs", "main.rs", "build.rs") or file in self._libraries.values()
+
+    def _folder(self, file: str) -> str:
+        """Where the file's submodules are."""
+        owns_folder = file.endswith("/mod.rs") or self._is_root(file)
+        return posixpath.dirname(file) if owns_folder else file.removesuffix(".rs")
+
+    def _parent(self, file: str) -> Module | None:
+        if self._is_root(file):
+            return None
+        folder = posixpath.dirname(self._folder(file))
+        options = [f"{folder}.rs", *(join(folder, name) for name in FOLDER_FILES)]
+        options += [library for library in self._libraries.values() if posixpath.dirname(library) == folder]
+        return next((Module((each,)) for each in options if each in self.tree.paths and each != file), None)
+
+    def _crate(self, origin: str) -> Module:
+        module = Module((origin,))
+        for _ in folders_above(origin):
+            module = self._parent(module.files[0]) or module
+        return module
+
+    @cached_property
+    def _libraries(self) -> dict[str, str]:
+        """Each library crate's root file, by the name that code uses for it."""
+        found = {}
+        for path in self.tree.named("Cargo.toml"):
+            try:
+                manifest = tomllib.loads(self.tree.read(path))
+            except tomllib.TOMLDecodeError:
+                continue
+            name = _text(manifest, "lib", "name") or _text(manifest, "package", "name")
+            root = join(posixpath.dirname(path), _text(manifest, "lib", "path") or "src/lib.rs")
+            if name and root in self.tree.paths:
+                found[name.replace("-", "_")] = root
+        return found
+
+
+def _text(manifest: dict[str, Any], table: str, key: str) -> str:
+    section = manifest.get(table)
+    value = section.get(key) if isinstance(section, dict) else None
+    return value if isinstance(value, str) else ""

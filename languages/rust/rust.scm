@@ -1,0 +1,86 @@
+; Definitions
+(function_item name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
+(function_signature_item name: (_) @name return_type: (_)? @type (#set! declaration)) @definition.function
+((attribute_item (attribute . (_) @_a)) . (attribute_item)* . (function_item name: (_) @name) @definition.function
+  (#match? @_a "(^|::)(test|bench|rstest)$") (#set! test))
+(mod_item name: (_) @name body: (_) @body) @definition.namespace
+((attribute_item) @_a . (mod_item name: (_) @name body: (_)) @definition.namespace (#eq? @_a "#[cfg(test)]") (#set! test))
+[(struct_item name: (_) @name body: (field_declaration_list)? @body) (union_item name: (_) @name body: (_) @body)] @definition.struct
+(enum_item name: (_) @name body: (_) @body) @definition.enum
+(enum_variant name: (_) @name) @definition.variant
+(trait_item name: (_) @name bounds: (_)? @supertypes body: (_) @body) @definition.trait
+(impl_item trait: (_)? @supertype type: (_) @owner) @definition.extension
+(impl_item trait: (_) @_t body: (_ (type_item name: (_) @_n type: (_) @supertype)) (#match? @_t "Deref$") (#eq? @_n "Target"))
+(type_item name: (_) @name type: (_) @type) @definition.type
+(associated_type name: (_) @name bounds: (_)? @supertypes) @definition.type
+(macro_definition name: (_) @name (#set! suffix "!")) @definition.macro
+(field_declaration name: (_) @name type: (_) @type) @definition.field
+[(const_item name: (_) @name type: (_) @type) (static_item name: (_) @name type: (_) @type)] @definition.constant
+(type_parameter name: (_) @name bounds: (_)? @supertypes default_type: (_)? @type) @definition.type-parameter
+(where_predicate left: (type_identifier) @name bounds: (_) @bound)
+
+; Scopes and locals
+(closure_expression return_type: (_)? @type) @lambda
+(closure_expression body: (_) @return)
+[(block) (match_arm) (if_expression) (while_expression) (for_expression)] @scope
+(parameter pattern: (_) @name type: (_) @type) @parameter
+(closure_parameters (_pattern) @name @parameter)
+(ordered_field_declaration_list type: (_) @type @parameter)
+(let_declaration pattern: (_) @name type: (_)? @type value: (_)? @value) @local
+(let_condition pattern: (_) @name value: (_) @value) @local
+(for_expression pattern: (_) @name value: (_) @value (#set! via "element")) @local
+(match_expression value: (_) @value body: (_ (match_arm pattern: (match_pattern . (_) @name)) @local))
+(tuple_pattern) @pattern.tuple
+(tuple_struct_pattern type: (_) @type) @pattern.variant
+(struct_pattern type: (_) @type) @pattern.same
+(field_pattern name: (_) @key pattern: (_) @name) @pattern.key
+(field_pattern name: (_) @key @name !pattern) @pattern.key
+[(ref_pattern) (reference_pattern) (mut_pattern) (captured_pattern)] @pattern.same
+(or_pattern . (_) @name) @pattern.same
+((slice_pattern) @pattern.same (#set! unknown))
+
+; Imports
+(use_declaration argument: (_) @import.custom)
+(mod_item name: (_) @from @alias !body (#set! prefix "mod ")) @import
+(extern_crate_declaration name: (_) @from alias: (_) @alias) @import
+
+; Expressions
+(call_expression function: (_) @callee arguments: (_) @arguments) @call
+(generic_function function: (_) @value) @same
+(struct_expression name: (_) @type) @cast
+(struct_expression name: (_) @object body: (_ (field_initializer field: (_) @name) @member))
+(macro_invocation macro: (identifier) @reference.macro (#set! suffix "!"))
+(macro_invocation (token_tree) @reparse)
+(macro_invocation macro: (_) @_m (#eq? @_m "vec") (#set! type "Vec")) @literal
+(macro_invocation macro: (_) @_m (#eq? @_m "format") (#set! type "String")) @literal
+(macro_invocation macro: (_) @_m (#any-of? @_m "panic" "unreachable" "todo" "unimplemented")) @literal
+(field_expression value: (_) @object field: (_) @name) @member
+(scoped_identifier path: (_) @object name: (_) @name (#set! path)) @member
+(scoped_type_identifier path: (_) @object name: (_) @name (#set! path)) @member
+(_ path: [(crate) (super) (self)] @module)
+(self) @self
+(index_expression . (_) @value (range_expression)) @same
+(index_expression . (_) @value (#set! via "index")) @step
+(try_expression (_) @value (#set! via "try")) @step
+(type_cast_expression type: (_) @type) @cast
+([(reference_expression value: (_) @value) (unary_expression (_) @value) (parenthesized_expression (_) @value)
+  (await_expression (_) @value) (unsafe_block (_) @value) (else_clause (_) @value) (block (_) @value .)
+  (expression_statement (_) @value) (match_expression body: (_) @value) (match_arm value: (_) @value)] @same)
+(if_expression consequence: (_) @value alternative: (_) @value) @either
+(match_block) @either
+(tuple_expression) @tuple
+(array_expression . (_) @value (#set! type "Vec")) @literal
+(_expression/identifier) @reference
+(_ path: (identifier) @reference.type)
+
+; Types
+([(type_identifier) (identifier)] @type.self (#eq? @type.self "Self"))
+([(reference_type type: (_) @value) (pointer_type type: (_) @value) (abstract_type trait: (_) @value) (dynamic_type trait: (_) @value)
+  (bounded_type . (_) @value) (type_binding type: (_) @value) (bracketed_type (_) @value) (qualified_type type: (_) @value)] @type.same)
+([(generic_type type: (_) @type type_arguments: (_) @arguments)
+  (generic_type_with_turbofish type: (_) @type type_arguments: (_) @arguments)] @type.generic)
+(array_type element: (_) @argument (#set! type "Vec")) @type.generic
+(tuple_type) @type.tuple
+(function_type parameters: (_) @arguments return_type: (_)? @type) @type.function
+(lifetime) @ignored
+(type_identifier) @reference.type
