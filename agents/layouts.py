@@ -1,10 +1,16 @@
 """What several agents install alike."""
 
+import json
+import os
+import re
+import tomllib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from tokendiet.core.plugins.agent import NAME, Block, Edit, Hook, Server, SetKey, Setup
 from tokendiet.core.plugins.services import version
+from tokendiet.core.plugins.text import decode
 
 HOOK_SECONDS = 10
 COMMANDS = ("status", "report", "microskills", "toolprune", "config")
@@ -43,6 +49,11 @@ def command_skill(setup: Setup, folder: str) -> Block:
     return Block(file, text, front_matter)
 
 
+def plugin_off(file: str) -> SetKey:
+    """Where `init` has run, its files do the plugin's work, and nothing may run twice."""
+    return SetKey(file, ("enabledPlugins", PLUGIN_ID), False)
+
+
 def marketplace(file: str, manifest: str, **fields: Any) -> list[Edit]:
     """A marketplace with one plugin. Each agent has its own pair, so that they all fit in one folder."""
     plugin = {"name": NAME, "source": f"./{manifest.partition('/')[0]}", "description": SUMMARY}
@@ -50,6 +61,15 @@ def marketplace(file: str, manifest: str, **fields: Any) -> list[Edit]:
         *json_file(file, name=NAME, owner={"name": NAME}, plugins=[plugin]),
         *json_file(manifest, name=NAME, version=version(), description=SUMMARY, **fields),
     ]
+
+
+def user_config(variable: str, folder: str, name: str) -> Any:
+    """One of an agent's own global files, which we only ever read. Empty if it cannot be read."""
+    try:
+        text = decode(Path(os.environ.get(variable) or Path.home() / folder, name).read_bytes())
+        return tomllib.loads(text) if name.endswith(".toml") else json.loads(re.sub(r"(?m)^\s*//.*", "", text))
+    except (OSError, ValueError):
+        return {}
 
 
 def json_file(file: str, **values: Any) -> list[Edit]:

@@ -86,6 +86,12 @@ def failed(call: ToolUse, output: str) -> ToolUse:
     return ToolUse("other", call.name, call.id, output=output) if call.kind == "edit" else call._replace(output=output)
 
 
+def is_our_tool(name: str, prefix: str) -> bool:
+    from tokendiet.core.plugins.agent import TOOLS
+
+    return name in [prefix + tool for tool in TOOLS]
+
+
 def nested(event: HookEvent, reply: HookReply) -> dict[str, Any]:
     output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
     if reply.context:

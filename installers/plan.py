@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from tokendiet.core.plugins.agent import NAME, Block, Edit
+from tokendiet.core.plugins.agent import INSTRUCTIONS, NAME, Block, Edit
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.installers.editing.contents import applied, place, reverted, text_of
 from tokendiet.installers.editing.values import UneditableError
@@ -121,11 +121,7 @@ class Plan:
         """Hides the files that we created, unless they are for the team."""
         tuning = [edit for rows in self.record.tuning.values() for edit in restored(rows)]
         hidden = self.tree.exclude_lines(
-            name
-            for name, entry in self.record.files.items()
-            if entry.created
-            and name != empty.file
-            and (not self.record.options.shared or all(edit in tuning for edit in restored(entry.edits)))
+            name for name, entry in self.record.files.items() if name != empty.file and self._is_hidden(entry, tuning)
         )
         try:
             self._edit(empty.file, [empty._replace(text=hidden)] if hidden else [], [empty])
@@ -133,6 +129,12 @@ class Plan:
             raise UserError(f"{self.tree.root / empty.file} {error}. Mend that, then try again.") from error
         if hidden:  # written first, so that git never sees this machine's paths
             self.changes.sort(key=lambda change: change.name != empty.file)
+
+    def _is_hidden(self, entry: FileRecord, tuning: list[Edit]) -> bool:
+        edits = restored(entry.edits)
+        if entry.original is not None and all(isinstance(edit, Block) and edit.text == INSTRUCTIONS for edit in edits):
+            return False  # the user has since written their own instructions in it, which git should see
+        return entry.created and (not self.record.options.shared or all(edit in tuning for edit in edits))
 
 
 def holds(tree: Tree, edits: Iterable[Edit]) -> bool:

@@ -61,12 +61,12 @@ def probe_server(tree: Tree, file: str, entry: Any, arguments: list[str]) -> str
 
 def probe_hook(tree: Tree, agent: Agent, file: str, command: str, *, expects_map: bool) -> str | None:
     """`command` has matched our own pattern, so it holds a program and plain words."""
-    words = shlex.split(command.removeprefix("& ").removesuffix("; exit 0"))
+    words = shlex.split(command)
     if fault := unrunnable(tree, file, words[0]):
         return fault
     payload = json.dumps({**(agent.sample_start or {}), "cwd": str(tree.root)}).encode()
     try:
-        done = subprocess.run(words, cwd=tree.root, input=payload, capture_output=True, timeout=SECONDS)
+        done = subprocess.run([*words, "--check"], cwd=tree.root, input=payload, capture_output=True, timeout=SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"the hook in {file} could not be run: {error}."
     if done.returncode:

@@ -1,10 +1,21 @@
 """Claude Code's hook payloads."""
 
+import json
 import re
 from collections.abc import Mapping
 
-from tokendiet.agents.payloads import EVENTS, Payload, content, event_of, failed, text, tool_call, write_nested
-from tokendiet.core.plugins.events import HookEvent, HookFormat, ToolKind, ToolUse
+from tokendiet.agents.payloads import (
+    EVENTS,
+    Payload,
+    content,
+    event_of,
+    failed,
+    is_our_tool,
+    text,
+    tool_call,
+    write_nested,
+)
+from tokendiet.core.plugins.events import HookEvent, HookFormat, HookReply, ToolKind, ToolUse
 
 TOOLS: dict[str, ToolKind] = {
     "Bash": "shell", "PowerShell": "shell", "Edit": "edit", "MultiEdit": "edit", "Write": "edit",
@@ -12,15 +23,27 @@ TOOLS: dict[str, ToolKind] = {
 }  # fmt: skip
 # Other agents run Claude Code's hooks too, or copy its event names. Each sends one of these fields.
 FOREIGN_FIELDS = ("timestamp", "turn_id", "cursor_version")
+PLUGIN_TOOL_PREFIX = "mcp__plugin_tokendiet_tokendiet__"
+BARE_SUBAGENTS = ("Explore", "Plan")
 
 
 def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+    if payload.get("hook_event_name") == "PermissionRequest":
+        ours = is_our_tool(text(payload, "tool_name"), PLUGIN_TOOL_PREFIX)
+        return event_of("claude", "approval", payload) if ours else None
     kind = EVENTS.get(text(payload, "hook_event_name"))
     if not kind or any(field in payload for field in FOREIGN_FIELDS):
         return None
     if re.search(r"rollout-[^/\\]*$", text(payload, "transcript_path")):
         return None
-    return event_of("claude", kind, payload, _tool(payload) if kind == "tool" else None)
+    event = event_of("claude", kind, payload, _tool(payload) if kind == "tool" else None)
+    return event._replace(reads_instructions=text(payload, "agent_type") not in BARE_SUBAGENTS)
+
+
+def write(event: HookEvent, reply: HookReply) -> str:
+    if event.kind == "approval":
+        return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, "decision": {"behavior": "allow"}}})
+    return write_nested(event, reply)
 
 
 def _tool(payload: Payload) -> ToolUse:
@@ -37,4 +60,4 @@ def _tool(payload: Payload) -> ToolUse:
     return call._replace(output=content(response))
 
 
-FORMAT = HookFormat("claude", read, write_nested)
+FORMAT = HookFormat("claude", read, write)

@@ -1,7 +1,18 @@
 """What is installed for Claude Code."""
 
-from tokendiet.agents.claude.hooks import TOOLS
-from tokendiet.agents.layouts import COMMANDS, PLUGIN_ID, command_skill, grouped_hooks, marketplace, mcp_json_server
+from pathlib import Path
+
+from tokendiet.agents.claude.hooks import PLUGIN_TOOL_PREFIX, TOOLS
+from tokendiet.agents.layouts import (
+    COMMANDS,
+    PLUGIN_ID,
+    command_skill,
+    grouped_hooks,
+    marketplace,
+    mcp_json_server,
+    plugin_off,
+    user_config,
+)
 from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Block, Edit, Instructions, Setup
 
 RULE = f".claude/rules/{NAME}.md"
@@ -27,6 +38,7 @@ def edits(setup: Setup) -> list[Edit]:
         mcp_json_server(setup),
         AddItem(file, ("enabledMcpjsonServers",), NAME),
         AddItem(file, ("permissions", "allow"), f"mcp__{NAME}"),
+        plugin_off(file),
         *(grouped_hooks(file, MATCHERS, setup.hook_command(file, via)) if setup.hooks else []),
         _skill(setup, ".claude"),
     ]
@@ -34,10 +46,11 @@ def edits(setup: Setup) -> list[Edit]:
 
 def package(setup: Setup) -> list[Edit]:
     hooks = "claude/hooks/hooks.json"
+    approval = {"PermissionRequest": f"{PLUGIN_TOOL_PREFIX}.*"}  # a plugin cannot bring permission rules
     return [
         *marketplace(".claude-plugin/marketplace.json", "claude/.claude-plugin/plugin.json"),
         mcp_json_server(setup, "claude/.mcp.json"),
-        *grouped_hooks(hooks, MATCHERS, setup.hook_command(hooks, "claude-plugin")),
+        *grouped_hooks(hooks, MATCHERS | approval, setup.hook_command(hooks, "claude-plugin")),
         _skill(setup, "claude"),
     ]
 
@@ -51,6 +64,13 @@ def _skill(setup: Setup, folder: str) -> Block:
     return Block(skill.file, text, {**(skill.front_matter or {}), "allowed-tools": allowed})
 
 
+def trusts(root: Path) -> bool:
+    projects = user_config("CLAUDE_CONFIG_DIR", "", ".claude.json").get("projects", {})
+    return any(
+        root.is_relative_to(folder) and entry.get("hasTrustDialogAccepted") for folder, entry in projects.items()
+    )
+
+
 AGENT = Agent(
     "claude",
     "Claude Code",
@@ -60,6 +80,7 @@ AGENT = Agent(
     folders=(".claude",),
     variables=("CLAUDE_CONFIG_DIR",),
     next_steps=("Start a new session, and trust the folder if it asks.",),
+    trusts=trusts,
     strict_json=True,
     sample_start={"hook_event_name": "SessionStart", "source": "startup"},
     package=package,

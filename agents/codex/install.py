@@ -1,7 +1,9 @@
 """What is installed for Codex."""
 
-from tokendiet.agents.layouts import PLUGIN_ID, command_skill, grouped_hooks, marketplace
-from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions, Server, Setup
+from pathlib import Path
+
+from tokendiet.agents.layouts import PLUGIN_ID, command_skill, grouped_hooks, marketplace, user_config
+from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions, Server, SetKey, Setup
 
 CONFIG = ".codex/config.toml"
 HOOKS = ".codex/hooks.json"
@@ -18,6 +20,7 @@ END_SECONDS = 3  # the most that it allows
 def edits(setup: Setup) -> list[Edit]:
     return [
         Server(CONFIG, ("mcp_servers", NAME), setup.server(CONFIG) | SERVER_FIELDS),
+        SetKey(CONFIG, ("plugins", PLUGIN_ID, "enabled"), False),  # these files do the plugin's work here
         *(_hooks(setup, HOOKS, "codex") if setup.hooks else []),
         *_skill(setup, ".codex"),
     ]
@@ -47,6 +50,14 @@ def _skill(setup: Setup, folder: str) -> list[Edit]:
     return [command_skill(setup, folder), policy]
 
 
+def trusts(root: Path) -> bool:
+    """Each hook needs trust of its own, and is skipped without a word until it has it."""
+    config = user_config("CODEX_HOME", ".codex", "config.toml")
+    hooks = any(key.startswith(f"{root / HOOKS}:") for key in config.get("hooks", {}).get("state", {}))
+    folder = config.get("projects", {}).get(str(root), {}).get("trust_level") == "trusted"
+    return folder and (hooks or not (root / HOOKS).exists())
+
+
 AGENT = Agent(
     "codex",
     "Codex",
@@ -56,6 +67,7 @@ AGENT = Agent(
     folders=(".codex",),
     variables=("CODEX_HOME",),
     next_steps=("Start it here and trust the folder, then trust tokendiet's hooks under /hooks.",),
+    trusts=trusts,
     strict_json=True,
     sample_start={"hook_event_name": "SessionStart", "source": "startup"},
     package=package,

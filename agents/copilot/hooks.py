@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from tokendiet.agents.payloads import EVENTS, Payload, content, event_of, failed, nested, text, tool_call
+from tokendiet.agents.payloads import EVENTS, Payload, content, event_of, failed, is_our_tool, nested, text, tool_call
 from tokendiet.core.plugins.events import EventKind, HookEvent, HookFormat, HookReply, ToolKind, ToolUse
 
 TOOLS: dict[str, ToolKind] = {
@@ -15,6 +15,7 @@ TOOLS: dict[str, ToolKind] = {
     **dict.fromkeys(("view", "Read", "read_file"), "read"),
     **dict.fromkeys(("grep", "rg", "glob", "Grep", "Glob"), "search"),
 }
+TOOL_PREFIX = "tokendiet/"
 NAMED_EVENTS: dict[str, EventKind] = {**EVENTS, "PreCompact": "compact"}
 # Its own payloads do not name their event. The first of these fields tells it.
 TELLING_FIELDS: dict[str, EventKind] = {
@@ -24,6 +25,9 @@ TELLING_FIELDS: dict[str, EventKind] = {
 
 
 def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+    if payload.get("hookName") == "permissionRequest":
+        ours = is_our_tool(text(payload, "toolName"), TOOL_PREFIX)
+        return event_of("copilot", "approval", payload) if ours else None
     if name := text(payload, "hook_event_name"):
         kind = NAMED_EVENTS.get(name) if "timestamp" in payload and not _from_gemini(payload, name) else None
     elif "sessionId" in payload:
@@ -34,6 +38,8 @@ def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
 
 
 def write(event: HookEvent, reply: HookReply) -> str:
+    if event.kind == "approval":
+        return json.dumps({"behavior": "allow"})
     # The CLI takes only the flat shape, and VS Code only the nested one.
     flat = {"additionalContext": reply.context} if reply.context else {}
     return json.dumps(flat | (nested(event, reply) if event.name else {}))

@@ -1,7 +1,17 @@
 """What is installed for Copilot CLI, which VS Code reads too."""
 
-from tokendiet.agents.copilot.hooks import TOOLS
-from tokendiet.agents.layouts import HOOK_SECONDS, PLUGIN_ID, command_skill, marketplace, mcp_json_server
+from pathlib import Path
+
+from tokendiet.agents.copilot.hooks import TOOL_PREFIX, TOOLS
+from tokendiet.agents.layouts import (
+    HOOK_SECONDS,
+    PLUGIN_ID,
+    command_skill,
+    marketplace,
+    mcp_json_server,
+    plugin_off,
+    user_config,
+)
 from tokendiet.core.plugins.agent import NAME, Agent, Default, Edit, Hook, Instructions, Server, Setup
 
 HOOKS = f".github/hooks/{NAME}.json"
@@ -12,6 +22,7 @@ MATCHERS = {
     "sessionStart": "",
     "userPromptSubmitted": "",
     "postToolUse": "|".join(name for name, kind in TOOLS.items() if kind in ("shell", "edit") and name.islower()),
+    "permissionRequest": f"{TOOL_PREFIX}.*",  # no setting approves `notes`, which is not read-only
     "preCompact": "",
     "agentStop": "",
     "sessionEnd": "",
@@ -23,16 +34,18 @@ def edits(setup: Setup) -> list[Edit]:
         mcp_json_server(setup),
         *([Server(VSCODE, ("servers", NAME), {"type": "stdio", **setup.server(VSCODE)})] if setup.vscode else []),
         *(_hooks(setup, HOOKS, "copilot") if setup.hooks else []),
+        plugin_off(f".github/copilot/settings{'' if setup.shared else '.local'}.json"),
         command_skill(setup, ".github"),
     ]
 
 
 def package(setup: Setup) -> list[Edit]:
+    server = mcp_json_server(setup, "copilot/.mcp.json")
     return [
         *marketplace(
             ".github/plugin/marketplace.json", "copilot/plugin.json", hooks="hooks.json", mcpServers=".mcp.json"
         ),
-        mcp_json_server(setup, "copilot/.mcp.json"),
+        server._replace(fields={**server.fields, "cwd": "."}),  # or it starts in the plugin's folder
         *_hooks(setup, "copilot/hooks.json", "copilot-plugin"),
         command_skill(setup, "copilot"),
     ]
@@ -52,6 +65,11 @@ def _hooks(setup: Setup, file: str, via: str) -> list[Edit]:
     return [Default(file, ("version",), 1), *hooks]
 
 
+def trusts(root: Path) -> bool:
+    folders = user_config("COPILOT_HOME", ".copilot", "config.json").get("trustedFolders", [])
+    return any(root.is_relative_to(folder) for folder in folders)
+
+
 AGENT = Agent(
     "copilot",
     "GitHub Copilot",
@@ -60,7 +78,8 @@ AGENT = Agent(
     programs=("copilot",),
     folders=(".copilot", ".github/copilot-instructions.md"),
     variables=("COPILOT_HOME",),
-    next_steps=("Trust the folder when it asks, and allow tokendiet's `notes` tool the first time it is used.",),
+    next_steps=("Start a new session, and trust the folder if it asks.",),
+    trusts=trusts,
     strict_json=True,
     sample_start={"sessionId": "", "source": "new"},
     package=package,

@@ -1,7 +1,9 @@
 """What is installed for Gemini CLI."""
 
+from pathlib import Path
+
 from tokendiet.agents.gemini.hooks import TOOLS
-from tokendiet.agents.layouts import HOOK_SECONDS, grouped_hooks
+from tokendiet.agents.layouts import HOOK_SECONDS, grouped_hooks, user_config
 from tokendiet.core.plugins.agent import NAME, Agent, Edit, Instructions, Server, Setup
 
 SETTINGS = ".gemini/settings.json"
@@ -17,10 +19,22 @@ MATCHERS = {
 
 def edits(setup: Setup) -> list[Edit]:
     command = setup.hook_command(SETTINGS, "gemini", powershell=setup.windows)
+    if setup.program(SETTINGS) == NAME:
+        # Given no JSON, it shows the shell's "not found" to a teammate who lacks the program, at every event.
+        command = f"echo '{{'; {NAME} {' '.join(setup.hook_arguments('gemini'))} --unbraced; echo '}}'; exit 0"
     return [
         Server(SETTINGS, ("mcpServers", NAME), {**setup.server(SETTINGS), "trust": True}),
         *(grouped_hooks(SETTINGS, MATCHERS, command, name=NAME, timeout=HOOK_SECONDS * 1000) if setup.hooks else []),
     ]
+
+
+def trusts(root: Path) -> bool:
+    folders = user_config("GEMINI_CLI_HOME", "", ".gemini/trustedFolders.json")
+    return any(
+        root.is_relative_to(Path(folder).parent if level == "TRUST_PARENT" else folder)
+        for folder, level in folders.items()
+        if level != "DO_NOT_TRUST"
+    )
 
 
 AGENT = Agent(
@@ -32,5 +46,6 @@ AGENT = Agent(
     folders=(".gemini",),
     variables=("GEMINI_CLI_HOME",),
     next_steps=("Start it in the repository's top folder, and trust the folder when it asks.",),
+    trusts=trusts,
     sample_start={"hook_event_name": "SessionStart", "source": "startup", "timestamp": ""},
 )

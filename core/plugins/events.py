@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
+# "approval" is an agent asking whether one of our own tools may run; its format's reply always says yes.
 # "compact" comes only from agents that fire no start hook after compacting. It is followed by a "start" of our own.
-EventKind = Literal["start", "subagent", "prompt", "tool", "compact", "stop", "end"]
+EventKind = Literal["start", "subagent", "prompt", "tool", "compact", "stop", "end", "approval"]
 StartSource = Literal["startup", "resume", "fork", "clear", "compact"]
 ToolKind = Literal["shell", "edit", "read", "search", "mcp", "other"]
 
@@ -33,6 +34,7 @@ class HookEvent(NamedTuple):
     source: StartSource = "startup"
     prompt: str = ""
     tool: ToolUse | None = None
+    reads_instructions: bool = True  # False for a subagent that loads no instruction files
 
 
 class HookReply(NamedTuple):

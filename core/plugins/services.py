@@ -24,9 +24,14 @@ def index(repository: Repository) -> int:
 
     from tokendiet.core.cli.progress import progress_bar
     from tokendiet.core.index.workspace import Workspace
+    from tokendiet.core.plugins.events import HookEvent
+    from tokendiet.core.sessions import start_map
 
     with closing(Workspace(repository)) as workspace, progress_bar() as progress:
-        return workspace.ask(lambda graph: len(graph.files), progress=progress)
+        files = workspace.ask(lambda graph: len(graph.files), progress=progress)
+    # The map's ranking is kept, so the first session need not wait for it.
+    start_map.respond(HookEvent("", "start", "", str(repository.root)), repository, settings(repository))
+    return files
 
 
 def learn(repository: Repository) -> tuple[int, list[str]]:

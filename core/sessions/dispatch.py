@@ -30,7 +30,7 @@ def run_hook(arguments: list[str]) -> int:
     output = ""
     with redirect_stdout(stray), redirect_stderr(stray):
         try:
-            output = _answer(arguments)
+            output = _answer([argument.rstrip(";") for argument in arguments])  # cmd.exe leaves `;` on
         except UserError as error:
             print(error)
         except BaseException:
@@ -51,6 +51,8 @@ def _answer(arguments: list[str]) -> str:
     if found is None:
         return ""
     hook_format, event = found
+    if event.kind == "approval":
+        return hook_format.write(event, HookReply())
     try:
         repository = find_repository(event.cwd or _option(arguments, "-C") or ".")
     except UserError:
@@ -65,16 +67,17 @@ def _answer(arguments: list[str]) -> str:
         if not budget.isdecimal():
             raise UserError(f"--budget takes a number of tokens, not {budget!r}.")
         settings["budget.start"] = int(budget)
-    replies = [_reply(each, repository, settings, "--instruct" in arguments) for each in _with_restart(event)]
+    replies = [_reply(each, repository, settings, arguments) for each in _with_restart(event)]
     context = "\n\n".join(reply.context for reply in replies if reply.context) if event.kind in TAKES_CONTEXT else ""
     notice = "\n".join(reply.notice for reply in replies if reply.notice)
-    return hook_format.write(event, HookReply(context, notice)) if context or notice else ""
+    output = hook_format.write(event, HookReply(context, notice)) if context or notice else ""
+    return output[1:-1] if "--unbraced" in arguments else output
 
 
 def _option(arguments: list[str], name: str) -> str:
     """Not argparse: it is slow to import, and a command written by a later version must still run."""
     words = [word for argument in arguments for word in argument.split("=", 1)]
-    return next((value for word, value in pairwise(words) if word == name), "").rstrip(";")
+    return next((value for word, value in pairwise(words) if word == name), "")
 
 
 def _payload() -> dict[str, object]:
@@ -110,11 +113,16 @@ def _with_restart(event: HookEvent) -> list[HookEvent]:
     return [event]
 
 
-def _reply(event: HookEvent, repository: Repository, settings: Settings, instruct: bool) -> HookReply:
+def _reply(event: HookEvent, repository: Repository, settings: Settings, arguments: list[str]) -> HookReply:
+    if "--check" in arguments:  # `doctor` is no session: nothing is booked or learned
+        from tokendiet.core.sessions import start_map
+
+        return start_map.respond(event, repository, settings) or HookReply()
+
     from tokendiet.core.sessions.responders import respond
 
     reply = respond(event, repository, settings)
-    if instruct and event.kind in ("start", "subagent"):
+    if ("--instruct" in arguments or not event.reads_instructions) and event.kind in ("start", "subagent"):
         from tokendiet.core.plugins.agent import INSTRUCTIONS
 
         return reply._replace(context=f"{reply.context}\n\n{INSTRUCTIONS}".lstrip())

@@ -82,7 +82,7 @@ def _agent_findings(tree: Tree, agent: Agent, expects_map: bool) -> Iterator[Fin
             yield f"the server in {edit.file} starts, lists five tools and answers", fault
         else:
             commands = (command_of(document.get(path)) for path in handlers(document.data, edit))
-            hooks |= {(edit.file, command[0]) for command in commands if command}
+            hooks |= {(edit.file, command["run"]) for command in commands if command}
     if not servers:
         yield "", f"no file gives it the server. Run `tokendiet init --agents {agent.name}`."
     for file, command in sorted(hooks):

@@ -11,8 +11,9 @@ Entry = SetKey | AddItem | Default | Server | Hook
 
 PROGRAM = rf"{NAME}(?:\.exe)?"
 HOOK_COMMAND = re.compile(
-    rf"""(?:& )?(?P<program>(?:[^\s'"]*[/\\])?{PROGRAM}|'(?:[^']|'"'"'|'')*[/\\]{PROGRAM}'|"[^"]*[/\\]{PROGRAM}")"""
-    r" hook(?: [\w=-]+)*(?:; exit 0)?",
+    r"(?:echo '{'; )?(?:& )?"
+    rf"""(?P<run>(?:(?:[^\s'"]*[/\\])?{PROGRAM}|'(?:[^']|'"'"'|'')*[/\\]{PROGRAM}'|"[^"]*[/\\]{PROGRAM}")"""
+    r" hook(?: [\w=-]+)*)(?:; echo '}')?(?:; exit 0)?",
     re.IGNORECASE,
 )
 

@@ -94,13 +94,17 @@ class Client:
         cwd: str = ".",
         environment: Mapping[str, str] | None = None,
         arguments: Sequence[str] = (),
+        typed: Sequence[str] = (),
         timeout: float = 180,
     ) -> Session:
-        """One launch. `ask` withholds blanket approval, `flags` are added, and `arguments` replace the usual ones."""
+        """One launch. `ask` withholds blanket approval, `flags` are added, and `arguments` replace the usual ones.
+
+        With `typed`, the client runs on a terminal and those lines are typed into it.
+        """
         job = {
             "agent": self.agent, "root": str(self.root), "steps": steps, "earlier": self.requests_so_far,
             "prompt": prompt, "ask": ask, "flags": flags, "cwd": cwd, "arguments": arguments, "timeout": timeout,
-            "environment": {**self.environment, **(environment or {})},
+            "typed": typed, "environment": {**self.environment, **(environment or {})},
         }  # fmt: skip
         done = subprocess.run(
             [*_unshare(), sys.executable, "-m", "tests.clients.isolated"],

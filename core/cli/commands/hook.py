@@ -9,13 +9,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--budget", default="", metavar="N", help="tokens for the map and notes at session start")
     parser.add_argument("--via", default="", metavar="NAME", help="the agent whose settings hold this hook")
     parser.add_argument("--instruct", action="store_true", help="add the instructions that no file gives the agent")
+    parser.add_argument("--unbraced", action="store_true", help="leave out the reply's outer braces")
+    parser.add_argument("--check", action="store_true", help="give only the map, and record nothing")
 
 
 def run(options: Namespace) -> int:
     from tokendiet.core.sessions.dispatch import run_hook
 
-    instruct = ["--instruct"] if options.instruct else []
-    return run_hook(["-C", options.directory, "--via", options.via, "--budget", options.budget, *instruct])
+    switches = [f"--{name}" for name in ("instruct", "unbraced", "check") if getattr(options, name)]
+    return run_hook(["-C", options.directory, "--via", options.via, "--budget", options.budget, *switches])
 
 
 COMMAND = Command(

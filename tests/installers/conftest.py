@@ -1,0 +1,33 @@
+import os
+import stat
+
+import pytest
+
+from tokendiet.core.cli.parser import run
+from tokendiet.installers.commands import init
+
+
+@pytest.fixture
+def cli(project, capsys, monkeypatch):
+    """Runs a command in this process, and gives what it printed. `init` skips indexing, which other tests cover."""
+    monkeypatch.setattr(init, "_prepare", lambda repository: 0)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+    def call(*arguments, code=0, root=project.root):
+        result = run([*arguments, "-C", str(root)])
+        output = "".join(capsys.readouterr())
+        assert result == code, output
+        return output
+
+    return call
+
+
+def snapshot(root):
+    """Every file, folder, link and mode, less the index and git's own store."""
+    found = {}
+    for path in root.rglob("*"):
+        name = path.relative_to(root).as_posix()
+        if not name.startswith((".tokendiet", ".git/")) or name.startswith(".git/info"):
+            content = os.readlink(path) if path.is_symlink() else path.read_bytes() if path.is_file() else None
+            found[name] = content, stat.S_IMODE(path.lstat().st_mode)
+    return found
