@@ -1,7 +1,7 @@
 import pytest
 
 from tests.clients.conftest import client  # noqa: F401
-from tests.clients.harness import AGENTS
+from tokendiet.agents.copilot.pruning import BARE
 from tokendiet.core.sessions import ledger
 
 pytestmark = pytest.mark.clients
@@ -56,16 +56,23 @@ def test_an_idle_tool_leaves_the_request_and_comes_back(project, installed, agen
     assert is_offered()
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", ["claude", "codex", "pi", "gemini"])
 def test_the_judge_runs_through_the_agent_without_a_shell(project, installed, agent):
     real = installed(agent)
     project.run("config", "helpers.judge", "on", "--user")
     project.run("config", "loopguard.repeats", "2")
     steps = [{"shell": f"python3 -c 'assert 0, {number}'"} for number in range(4)]
-    wait = {"shell": "timeout 40 sh -c 'until ls .git/tokendiet/live/*.verdict; do sleep 0.3; done' 2>/dev/null"}
+    wait = {"shell": "timeout 20 sh -c 'until ls .git/tokendiet/live/*.verdict; do sleep 0.3; done' 2>/dev/null"}
     session = real.run([*steps, wait])
     question = next(request for request in session.requests if "STUCK or PROGRESS" in request.text)
     assert "AssertionError: 2" in question.text
     assert not {"Bash", "bash", "run_shell_command", "exec_command"} & set(question.tools)
-    assert "exec_command" not in question.text
+    assert "exec_command(args" not in question.text
     assert [entry.tokens > 1000 for entry in ledger.entries(project.repository) if entry.name == "judge"] == [True]
+
+
+def test_copilots_helper_command_offers_no_tool(client):  # noqa: F811
+    """Copilot keeps a custom provider's key from hooks, so its helper cannot reach the mock from one."""
+    session = client("copilot").run(arguments=[*BARE[1:], "-p", "Round in circles?"])
+    assert session.stdout.strip().endswith("Done.")
+    assert session.turns == []

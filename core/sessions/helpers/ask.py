@@ -47,8 +47,9 @@ def ask(repository: Repository, settings: Settings, agent: str, session: str, he
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             ).stdout
         )
-    except subprocess.SubprocessError as error:
-        raise UserError(f"the {helper} got no answer from {agent}: {error}") from error
+    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+        cause = masked(decode(error.stderr or b"").strip().partition("\n")[0]) or type(error).__name__
+        raise UserError(f"the {helper} got no answer from {agent}: {cause}") from error
     finally:
         if tokens := _billed(Repository(folder), began) or (answer and estimate(question + answer)):
             ledger.record(repository, "helper", tokens, agent=agent, session=session, name=helper)
