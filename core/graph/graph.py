@@ -16,6 +16,7 @@ from tokendiet.core.graph.targets import NAME_MATCH, TargetFinder, Targets
 from tokendiet.core.graph.values import Named, Package, options_of
 from tokendiet.core.index import facts as f
 from tokendiet.core.index.packs import Packs
+from tokendiet.core.index.paths import Paths
 from tokendiet.core.index.store import File, Store
 from tokendiet.core.plugins.repository import Repository
 
@@ -34,13 +35,19 @@ class Edge(NamedTuple):
 
 class Graph:
     def __init__(
-        self, repository: Repository, store: Store, files: dict[str, File], packs: Packs, facts: FactsCache
+        self,
+        repository: Repository,
+        store: Store,
+        files: dict[str, File],
+        layout: Paths,
+        packs: Packs,
+        facts: FactsCache,
     ) -> None:
         self.repository = repository
         self.all_files = files  # with manifests and skipped files
         self.db: sqlite3.Connection = store.db
         self.cache: dict[object, Any] = {}
-        self.snapshot = Snapshot(repository, store, files, packs, facts)
+        self.snapshot = Snapshot(repository, store, files, layout, packs, facts)
         self.resolver = Resolver(self.snapshot)
         self.hierarchy = Hierarchy(self.resolver, self._inheriting)
         self._finder = TargetFinder(self.resolver)
@@ -50,7 +57,7 @@ class Graph:
     @cached_property
     def files(self) -> dict[str, File]:
         """The source files, by path."""
-        return {path: file for path, file in sorted(self.all_files.items()) if file.is_source}
+        return {path: file for path in self.snapshot.layout.ordered if (file := self.all_files[path]).is_source}
 
     def file(self, path: str) -> Symbol | None:
         """A source file as a symbol. Its `children` are its top-level definitions."""

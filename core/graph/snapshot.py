@@ -11,6 +11,7 @@ from tokendiet.core import catalog
 from tokendiet.core.index import facts as f
 from tokendiet.core.index.packs import Packs, is_prelude, prelude_path
 from tokendiet.core.index.parsing import UnreadableError, digest_of, mention_term, read_source
+from tokendiet.core.index.paths import Paths
 from tokendiet.core.index.store import File, Store
 from tokendiet.core.plugins.language import Language, Modules
 from tokendiet.core.plugins.repository import Repository
@@ -136,11 +137,18 @@ class Snapshot:
     """It is also the `SourceTree` that packs see."""
 
     def __init__(
-        self, repository: Repository, store: Store, files: dict[str, File], packs: Packs, facts: FactsCache
+        self,
+        repository: Repository,
+        store: Store,
+        files: dict[str, File],
+        layout: Paths,
+        packs: Packs,
+        facts: FactsCache,
     ) -> None:
         self.repository = repository
         self.store = store
         self.all_files = files
+        self.layout = layout
         self.packs = packs
         self.facts = facts
         self._units: dict[str, Unit | None] = {}
@@ -170,7 +178,8 @@ class Snapshot:
     def rows(self, name: str) -> list[Row]:
         """The definitions of that name, without loading their files."""
         if name not in self._rows:
-            found: list[Row] = [(self.by_id[row[0]], *row[1:]) for row in self.store.db.execute(NAMED, (name,))]
+            rows, by_id = self.store.db.execute(NAMED, (name,)), self.by_id
+            found = [(by_id[file], position, kind, flags, scope) for file, position, kind, flags, scope in rows]
             self._rows[name] = sorted(found, key=lambda row: (row[0].path, row[1]))
         return self._rows[name]
 
@@ -212,16 +221,16 @@ class Snapshot:
 
     @property
     def paths(self) -> Collection[str]:
-        return self.all_files.keys()
+        return self.layout.all
 
     def files_in(self, folder: str) -> Sequence[str]:
-        return self._folders.get(folder, ())
+        return self.layout.by_folder.get(folder, ())
 
     def is_folder(self, path: str) -> bool:
-        return path in self._folders
+        return path in self.layout.by_folder
 
     def named(self, file_name: str) -> Sequence[str]:
-        return self._names.get(file_name, ())
+        return self.layout.by_name.get(file_name, ())
 
     def read(self, path: str) -> str:
         file = self.all_files.get(path)
@@ -233,22 +242,3 @@ class Snapshot:
     def imports(self, path: str) -> Sequence[str]:
         unit = self.unit(path)
         return unit.facts.imports if unit else ()
-
-    @cached_property
-    def _folders(self) -> dict[str, list[str]]:
-        folders: dict[str, list[str]] = {}
-        for path in sorted(self.all_files):
-            if not is_prelude(path):
-                folders.setdefault(path.rpartition("/")[0], []).append(path)
-        for folder in list(folders):
-            while folder and (folder := folder.rpartition("/")[0]) not in folders:
-                folders[folder] = []
-        return folders
-
-    @cached_property
-    def _names(self) -> dict[str, list[str]]:
-        names: dict[str, list[str]] = {}
-        for path in sorted(self.all_files):
-            if not is_prelude(path):
-                names.setdefault(path.rpartition("/")[2], []).append(path)
-        return names

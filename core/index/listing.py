@@ -1,6 +1,7 @@
 """Which files belong to the repository. Folders are listed again only when they or the ignore rules change."""
 
 import os
+import re
 import stat
 import time
 from collections.abc import Callable, Iterable
@@ -10,6 +11,7 @@ import msgspec
 
 from tokendiet.core.index.packs import Packs
 from tokendiet.core.plugins.repository import INDEX_FOLDER, Repository, git_dir_of
+from tokendiet.core.plugins.text import decode
 from tokendiet.core.settings import Settings
 
 IGNORE_FILE = ".gitignore"
@@ -19,6 +21,8 @@ UNSETTLED = 0  # the stamp of something changed so lately that another change co
 MISSING = 1
 FINE_TICK_NS = 20_000_000
 COARSE_TICK_NS = 2_000_000_000
+
+_unnameable = re.compile("[\0-\x1f\ud800-\udfff]")  # control characters, and bytes that are not text
 
 
 def stamp_of(path: str) -> int:
@@ -102,23 +106,30 @@ class Lister:
         on_the_way = {path[: index + 1] for path in stale for index, letter in enumerate(path) if letter == "/"}
         found: dict[str, Folder] = {}
 
+        misread: dict[str, Callable[[str], bool]] = {}
+
         def enter(path: str) -> None:
             self.watch(path)
             found[path] = Folder(stamp_of(root + path), stamp_of(root + path + IGNORE_FILE), [], [])
+            if found[path].rules != MISSING and (ignores := _rules_if_misread(root + path + IGNORE_FILE)):
+                misread[path] = ignores
 
         def visit(entry: Path) -> bool:
             """Records the entry, and says whether the walk should pass it by."""
             full = str(entry)
             path = full[len(root) :].replace(os.sep, "/")
             parent, name = path[: path.rfind("/") + 1], path[path.rfind("/") + 1 :]
-            if parent not in found or not path.isprintable():
+            if parent not in found or _unnameable.search(path):
                 return bool(path)
             wanted = self.packs.language_of(name) is not None
             try:
                 mode = os.lstat(full).st_mode
             except OSError:
                 return True
-            if not stat.S_ISDIR(mode):
+            ending = "/" if stat.S_ISDIR(mode) else ""
+            if any(path.startswith(top) and ignores(path[len(top) :] + ending) for top, ignores in misread.items()):
+                return True
+            if not ending:
                 if (wanted or (stat.S_ISLNK(mode) and os.path.isdir(full))) and chosen(path):
                     found[parent].files.append(name)
                 return True
@@ -161,7 +172,7 @@ class Lister:
             path
             for path in os.fsdecode(output).split("\0")
             if self.packs.language_of(path) is not None
-            and path.isprintable()
+            and not _unnameable.search(path)
             and (NEVER | DEPENDENCY_FOLDERS).isdisjoint(path.split("/"))
             and os.path.realpath(self.root + path) == os.path.normpath(self.root + path)
             and chosen(path)
@@ -177,6 +188,16 @@ class Lister:
         return lambda path: (
             (self.packs.language_of(path) == "" or include.match_file(path)) and not exclude.match_file(path)
         )
+
+
+def _rules_if_misread(file: str) -> Callable[[str], bool] | None:
+    """The walker drops every rule after a byte that is not UTF-8, which would expose ignored files."""
+    data = Path(file).read_bytes() if os.path.isfile(file) and os.access(file, os.R_OK) else b""
+    if data.decode(errors="ignore").encode() == data:
+        return None
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(decode(data).split("\n")).match_file
 
 
 def _without_errors(walk: Iterable[Path]) -> Iterable[Path]:

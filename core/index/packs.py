@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+from collections.abc import Iterable
 
 from tokendiet.core import catalog
 
@@ -26,6 +27,9 @@ class Packs:
     def stamp(self, language: str) -> str:
         """Changes whenever the pack would give other facts."""
         return self.details[language]["stamp"] if language in self.details else ""
+
+    def with_preludes(self, languages: Iterable[str]) -> list[str]:
+        return [language for language in languages if language and self.details[language]["prelude"]]
 
     def family(self, language: str) -> str:
         return self.details[language]["family"] if language in self.details else language

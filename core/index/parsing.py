@@ -106,10 +106,15 @@ def _not_source(text: str) -> str:
         return "generated"
     if len(text) > MINIFIED_LINE * 2 and len(text) > 200 * text.count("\n"):
         lines = text.split("\n")
-        packed = [line for line in lines if len(line) > MINIFIED_LINE and line.count(" ") * 10 < line.count(";") * 100]
+        packed = [line for line in lines if len(line) > MINIFIED_LINE and _is_dense(line)]
         if sum(map(len, packed)) * 2 > len(text):
             return "minified"
     return ""
+
+
+def _is_dense(line: str) -> bool:
+    """Code, rather than one long string."""
+    return sum(map(line.count, ";{(,")) * 40 > len(line)
 
 
 def _with_facts(parsed: Parsed, text: str) -> Parsed:

@@ -1,9 +1,10 @@
 """The index in SQLite. It is a cache: whatever is wrong with it is put right by building it again."""
 
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -58,25 +59,24 @@ class Store:
         self.file = file
         self.db = sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         self.db.execute("PRAGMA trusted_schema = OFF")
+        self.db.execute("PRAGMA synchronous = NORMAL")
+        self.db.execute(f"PRAGMA journal_size_limit = {MAX_LOG_BYTES}")
 
     def is_for(self, owner: str) -> bool:
         """False for an empty file, and for one that came from elsewhere, such as with a clone."""
-        self.db.execute("PRAGMA synchronous = NORMAL")
-        self.db.execute(f"PRAGMA journal_size_limit = {MAX_LOG_BYTES}")
-        has_tables = self.db.execute("SELECT 1 FROM sqlite_master WHERE name = 'meta'").fetchone()
-        return bool(has_tables) and self.get("owner") == owner
+        return bool(self.db.execute("PRAGMA user_version").fetchone()[0] == _mark(owner))
 
     def reset(self, owner: str, seed: sqlite3.Connection | None = None) -> None:
         """Replaces the contents within the file, which other processes may have open."""
-        source = seed or sqlite3.connect(":memory:")
-        if seed is None:
-            source.executescript(SCHEMA)
-        source.backup(self.db)
-        source.close()
+        with closing(seed or sqlite3.connect(":memory:")) as source:
+            if seed is None:
+                source.executescript(SCHEMA)
+            source.backup(self.db)
         self.db.execute("PRAGMA journal_mode = WAL")
         with self.transaction(write=True):
             self.db.execute("DELETE FROM meta")
-            self.put("owner", owner)
+            self.put("version", os.urandom(8))  # changes whenever the files do
+            self.db.execute(f"PRAGMA user_version = {_mark(owner)}")
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
@@ -84,17 +84,19 @@ class Store:
         with self.db:
             yield
 
-    def version(self) -> int:
-        """Changes when another connection commits."""
-        version: int = self.db.execute("PRAGMA data_version").fetchone()[0]
-        return version
-
     def get(self, key: str) -> bytes | str | None:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
 
     def put(self, key: str, value: bytes | str | None) -> None:
         self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+    def offer(self, key: str, value: bytes) -> None:
+        """Stores something that only saves time, unless that means waiting for another writer."""
+        self.db.execute("PRAGMA busy_timeout = 0")
+        with suppress(sqlite3.OperationalError):
+            self.put(key, value)
+        self.db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     def files(self) -> dict[str, File]:
         return {row[1]: File(*row) for row in self.db.execute("SELECT * FROM files")}
@@ -134,3 +136,7 @@ class Store:
                 run("DELETE FROM symbols WHERE file = ?", (file.id,))
             run("DELETE FROM facts WHERE file = ?", (file.id,))
             run("DELETE FROM files WHERE id = ?", (file.id,))
+
+
+def _mark(owner: str) -> int:
+    return zlib.crc32(os.fsencode(owner)) >> 1 or 1

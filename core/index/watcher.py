@@ -5,6 +5,7 @@ therefore exact, and takes no thread and no time when idle. Wherever that is not
 """
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,12 +20,12 @@ class Suspects(NamedTuple):
 
 
 class Watcher:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, enabled: bool) -> None:
         self.root = root
         self._inotify = None
         self._folders: dict[int, str] = {}
         self._complete = False
-        if sys.platform == "linux":
+        if enabled and sys.platform == "linux":
             import inotify_simple
 
             try:
@@ -42,13 +43,17 @@ class Watcher:
         if self._inotify is None:
             return
         try:
-            self._folders[self._inotify.add_watch(self.root / folder, self._mask)] = folder
+            self._folders[self._inotify.add_watch(f"{self.root}/{folder}", self._mask)] = folder
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             return
         except OSError:
             self.close()
         if len(self._folders) > self._limit:
             self.close()
+
+    def add_all(self, folders: Iterable[str]) -> None:
+        for folder in folders if self._inotify else ():
+            self.add(folder)
 
     def take(self) -> Suspects | None:
         """What changed since the last call. None means anything may have: `add` every folder, then check all."""
@@ -66,10 +71,6 @@ class Watcher:
                     del self._folders[event.wd]
                     complete = False
         return suspects if complete else None
-
-    def distrust(self) -> None:
-        """The last changes were taken but not dealt with."""
-        self._complete = False
 
     def close(self) -> None:
         if self._inotify is not None:

@@ -1,0 +1,89 @@
+"""Finds where the index differs from the disk."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from tokendiet.core.index.listing import MISSING, UNSETTLED, Lister, Listing, stamp_of
+from tokendiet.core.index.packs import MANIFEST, Packs, is_prelude, prelude_path
+from tokendiet.core.index.parsing import Job
+from tokendiet.core.index.store import File, Store
+from tokendiet.core.index.watcher import Watcher
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.settings import Settings
+
+
+class Changes(NamedTuple):
+    jobs: list[Job]
+    removed: list[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.jobs or self.removed)
+
+
+class Freshness:
+    def __init__(self, repository: Repository, *, watch: bool) -> None:
+        self.repository = repository
+        self.listed: set[str] = set()
+        self._root = os.path.join(repository.root, "")
+        self._watcher = Watcher(repository.root, enabled=watch)
+        self._listing: Listing | None = None
+        self._unchecked: set[str] | None = None  # the paths that may differ; None for all
+
+    def suspect(self, paths: Iterable[str] | None) -> None:
+        self._unchecked = None if paths is None or self._unchecked is None else self._unchecked.union(paths)
+
+    def settled(self) -> None:
+        """The changes last found are in the index."""
+        self._unchecked = set()
+
+    def close(self) -> None:
+        self._watcher.close()
+
+    def changes(self, store: Store, files: dict[str, File], packs: Packs, settings: Settings) -> Changes:
+        listing = self._relist(store, packs, settings)
+        paths = self.listed.union(files) if self._unchecked is None else self._unchecked.union(listing.tracked)
+        changes = Changes([], [])
+        languages = set()
+        for path in paths:
+            known = files.get(path)
+            stamp = stamp_of(self._root + path) if path in self.listed else MISSING
+            if stamp == MISSING:
+                if known and not is_prelude(path):
+                    changes.removed.append(path)
+                continue
+            language = packs.language_of(path) or MANIFEST
+            languages.add(language)
+            if known is None or known.language != language or known.pack != packs.stamp(language):
+                changes.jobs.append(Job(path, language))
+            elif stamp != known.stamp or stamp == UNSETTLED:
+                changes.jobs.append(Job(path, language, known.digest))
+        for language in packs.with_preludes(languages):
+            known = files.get(prelude_path(language))
+            if known is None or known.pack != packs.stamp(language):
+                changes.jobs.append(Job(prelude_path(language), language))
+        changes.jobs.sort()
+        return changes
+
+    def _relist(self, store: Store, packs: Packs, settings: Settings) -> Listing:
+        suspects = self._watcher.take()
+        listing, self._listing = self._listing, None  # a listing whose update fails is not used again
+        if listing is None:
+            stored = store.get("listing")
+            listing = msgspec.msgpack.decode(stored, type=Listing) if isinstance(stored, bytes) else Listing()
+            self.listed, suspects = listing.paths(), None
+        self.suspect(suspects and suspects.files)
+        if suspects is None:
+            self._watcher.add_all(listing.folders)
+        moved = Lister(self.repository, packs, settings, self._watcher.add).update(
+            listing, suspects and suspects.folders
+        )
+        if moved:
+            self.suspect(moved)
+            self.listed = listing.paths()
+        if moved is not None and suspects is None:
+            store.offer("listing", msgspec.msgpack.encode(listing))
+        self._listing = listing
+        return listing
