@@ -18,7 +18,9 @@ def test_precision_counts_judged_edges_and_recall_counts_sites_with_a_target():
 def test_scores_a_copy_of_the_corpus_in_corpus_dir(tmp_path, monkeypatch, capsys):
     root = tmp_path / "flask"
     root.mkdir()
-    (root / "a.py").write_text("class Cart:\n    def add_up(self): ...\nCart()\nunknown.add_up()\nunknown.total()\n")
+    (root / "a.py").write_text(
+        "class Cart:\n    def add_up(self): ...\nCart()\nlambda x: x.add_up()\nlambda x: x.total()\n"
+    )
     rows = [
         {"file": "a.py", "line": line, "name": name, "targets": [{"file": "a.py", "line": target}]}
         for line, name, target in [(3, "Cart", 1), (4, "add_up", 2), (5, "total", 2)]
