@@ -209,9 +209,14 @@ class _Joiner:
 
 def _rows(stream: BinaryIO) -> Iterator[tuple[int, int, Row | None]]:
     """Each line's start, end and content, up to a half-written last line."""
-    end = stream.tell()
+    import msgspec
+
+    decode, end = msgspec.json.Decoder(dict).decode, stream.tell()
     while line := stream.readline(LONGEST_ROW):
-        row = _decoded(line)
+        try:
+            row: Row | None = decode(line)
+        except (ValueError, RecursionError):  # msgspec is faster, but refuses half an emoji
+            row = _decoded(line)
         if row is None and len(line) < LONGEST_ROW and not line.endswith(b"\n"):
             return
         start, end = end, end + len(line)

@@ -1,0 +1,108 @@
+"""What your sessions would have cost had you started afresh early: python -m bench.session_sim [REPO]"""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.repository import Repository, find_repository
+from tokendiet.core.plugins.transcripts import ModelCall, Prompt, Usage
+from tokendiet.core.sessions.report import layout, prices
+from tokendiet.core.sessions.report.text import render_table
+from tokendiet.core.sessions.transcripts import Reading, find_transcripts
+
+NEVER = sys.maxsize
+ASSUMPTIONS = """\
+This is a simulation. It assumes that:
+- a reset happens only at a prompt, once the context has passed the limit;
+- the fresh session reads {reread:,} tokens again, over {calls} extra model calls;
+- the work then goes on as it did, with the same growth, output and quality;
+- the cache holds the previous request for {cache_minutes} minutes, and nothing after a compaction.
+Subagents and side calls are left out. The agents billed {billed} for these calls: compare that with "never"."""
+
+
+class Policy(NamedTuple):
+    limit: int
+    reread: int
+    calls: int
+    cache_minutes: int
+
+
+class Step(NamedTuple):
+    time: float
+    usage: Usage
+    starts_turn: bool
+
+
+def sessions(repository: Repository) -> Iterator[list[Step]]:
+    seen = set()
+    for transcript in find_transcripts(repository):
+        steps, prompted = [], False
+        for event in () if transcript.subagent else Reading(transcript):
+            prompted |= isinstance(event, Prompt)
+            if (
+                isinstance(event, ModelCall)
+                and not event.aside
+                and (key := (event.id, event.usage.context)) not in seen
+            ):
+                seen.add(key)
+                steps.append(Step(event.time, event.usage, prompted))
+                prompted = False
+        if steps:
+            yield steps
+
+
+def simulate(steps: Sequence[Step], policy: Policy) -> tuple[float, int]:
+    """A session's cost under the policy, and the number of resets."""
+    start, total, resets = steps[0].usage.context, 0.0, 0
+    context, real_context, last_time = 0, 0, steps[0].time
+    for time, usage, starts_turn in steps:
+        cached = context if time - last_time <= policy.cache_minutes * 60 else 0
+        if starts_turn and context > max(policy.limit, start + policy.reread):
+            resets += 1
+            cached = min(cached, start)
+            for call in range(1, policy.calls + 1):
+                context = start + policy.reread * call // policy.calls
+                total += prices.cost(Usage(cache_read=cached, cache_write=context - cached))
+                cached = context
+        growth = usage.context - real_context
+        if growth < 0 and usage.context < context:  # the agent compacted
+            context, cached = usage.context, 0
+        context += max(0, growth)
+        total += prices.cost(Usage(cache_read=cached, cache_write=context - cached, output=usage.output))
+        real_context, last_time = usage.context, time
+    return total, resets
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("repository", nargs="?", default=".", metavar="REPO")
+    parser.add_argument("--limits", type=int, nargs="+", default=[60_000, 100_000, 150_000, 300_000], metavar="TOKENS")
+    parser.add_argument("--reread", type=int, default=20_000, help="tokens that a fresh session must read again")
+    parser.add_argument("--calls", type=int, default=5, help="model calls that this takes")
+    parser.add_argument("--cache-minutes", type=int, default=5)
+    options = parser.parse_args(arguments)
+    if options.calls < 1 or options.reread < 0:
+        parser.error("--calls must be positive, and --reread not negative")
+    found = list(sessions(find_repository(options.repository)))
+    if not found:
+        raise UserError("No agent sessions found.")
+    rows, base = [], 0.0
+    for limit in (NEVER, *options.limits):
+        policy = Policy(limit, options.reread, options.calls, options.cache_minutes)
+        costs, resets = zip(*(simulate(steps, policy) for steps in found), strict=True)
+        base = base or sum(costs)
+        label = "never" if limit == NEVER else layout.short(limit)
+        rows.append((label, str(sum(resets)), layout.short(sum(costs)), f"{sum(costs) / base - 1:+.1%}"))
+    title = f"Early resets in {layout.counted(len(found), 'session')}"
+    print(render_table(layout.Table(title, "estimated", ("Reset above", "Resets", "Cost", "Change"), rows)))
+    billed = layout.short(sum(prices.cost(step.usage) for steps in found for step in steps))
+    print("", ASSUMPTIONS.format(billed=billed, **vars(options)), layout.UNIT, sep="\n")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except UserError as error:
+        sys.exit(str(error))

@@ -1,0 +1,55 @@
+"""Where tokens go in your own sessions, agent by agent: python -m bench.transcripts [REPO...]"""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from datetime import date
+
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.sessions.report import history, layout, prices
+from tokendiet.core.sessions.report.history import Conversation
+from tokendiet.core.sessions.report.summary import cost_by_source, group_sessions, total_usage
+from tokendiet.core.sessions.report.text import render_table
+
+COSTLIEST = 5
+
+
+def costliest(conversations: Sequence[Conversation]) -> layout.Table:
+    total = prices.cost(total_usage(conversations))
+    sessions = sorted(group_sessions(conversations), key=lambda parts: -prices.cost(total_usage(parts)))
+    rows = [
+        (
+            ascii(parts[0].session[:36])[1:-1],
+            str(date.fromtimestamp(parts[0].tally.ended)),
+            str(sum(part.tally.calls for part in parts)),
+            layout.short(parts[0].tally.peak_context),
+            f"{prices.cost(total_usage(parts)) / total:.0%}",
+        )
+        for parts in sessions[:COSTLIEST]
+    ]
+    columns = ("Session", "Ended", "Model calls", "Peak context", "Share of cost")
+    return layout.Table(f"Costliest of {layout.counted(len(sessions), 'session')}", "measured", columns, rows)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("repositories", nargs="*", default=["."], metavar="REPO")
+    conversations = []
+    for repository in {
+        item.data_dir: item for item in map(find_repository, parser.parse_args(arguments).repositories)
+    }.values():
+        history.catch_up(repository, None)
+        conversations += [item for item in history.conversations(repository) if item.tally.calls]
+    for agent in sorted({item.agent for item in conversations}):
+        own = [item for item in conversations if item.agent == agent]
+        tables = (layout.billed(total_usage(own)), layout.sources(cost_by_source(own)), costliest(own))
+        print(f"# {agent}", *map(render_table, tables), "", sep="\n\n", end="")
+    print(layout.UNIT if conversations else "No agent sessions found.")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except UserError as error:
+        sys.exit(str(error))

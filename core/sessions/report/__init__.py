@@ -1,0 +1,1 @@
+"""The report: where tokens went, and what tokendiet cost and saved."""

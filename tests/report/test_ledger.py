@@ -1,0 +1,59 @@
+import stat
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import pytest
+
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.sessions import ledger
+from tokendiet.core.sessions.report import baselines
+
+FIRST_FORMAT = '\n[1,1798897026.5,"tool",310,"claude","s1","symbol_context",4,1,[["a.py",2,3,40,90,2700]]]'
+
+
+def test_sessions_are_summed(project):
+    record = partial(ledger.record, project.repository)
+    record("map", 700, agent="claude", session="a")
+    record("tool", 200, session="a")
+    record("pruned", 3000, session="a")
+    record("command", 50, session="b")
+    served = ledger.served_by_session(ledger.entries(project.repository))
+    assert {(row.agent, row.session, row.calls, row.tokens) for row in served} == {
+        ("claude", "a", 1, 900),
+        ("", "b", 1, 50),
+    }
+    assert stat.S_IMODE((project.repository.data_dir / ledger.FILE_NAME).stat().st_mode) == 0o600
+
+
+def test_several_processes_lose_nothing(project):
+    with ProcessPoolExecutor(4) as pool:
+        list(pool.map(partial(ledger.record, project.repository, "tool"), range(400)))
+    assert sorted(entry.tokens for entry in ledger.entries(project.repository)) == list(range(400))
+
+
+def test_an_unwritable_ledger_does_not_fail_the_answer(project):
+    project.repository.data_dir.write_text("in the way")
+    ledger.record(project.repository, "tool", 1)
+    assert project.repository.data_dir.read_text() == "in the way"
+
+
+def test_the_first_format_opens_past_a_torn_entry_and_a_newer_one_is_refused(project):
+    project.write({".git/tokendiet/ledger.jsonl": FIRST_FORMAT + FIRST_FORMAT[:30]})
+    ledger.record(project.repository, "hints", 20)
+    first, second = ledger.entries(project.repository)
+    quote = ledger.Quote("a.py", first=2, last=3, size=40, file_lines=90, file_size=2700)
+    assert first == ledger.Entry(1798897026.5, "tool", 310, "claude", "s1", "symbol_context", 4, 1, (quote,))
+    assert second.tokens == 20
+    project.write({".git/tokendiet/ledger.jsonl": "[2,{}]"})
+    with pytest.raises(UserError, match="newer tokendiet"):
+        list(ledger.entries(project.repository))
+
+
+def test_baselines_credit_a_range_or_file_once_and_stop_where_agents_do(project):
+    project.write({"a.py": "123456789\n" * 5000})
+    quotes = ledger.measure(project.root, [("a.py", 11, 20), ("gone.py", 1, 2)])
+    ranges, files = set(), set()
+    assert [baselines.careful(2, quotes, ranges) for _ in range(2)] == [30 + 20 + 10, 30]
+    assert [baselines.typical(2, quotes, files) for _ in range(2)] == [30 + 4000 + 2000, 30]
+    assert baselines.careful(10_000, []) == 1500
+    assert baselines.typical(0, []) == 0
