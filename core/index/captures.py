@@ -4,7 +4,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Language as Grammar
@@ -18,13 +18,14 @@ from tokendiet.core.plugins.text import decode
 PARSE_SECONDS = 10
 MAX_DEPTH = 1000
 MAX_REPARSE_DEPTH = 8
-CHUNK_BYTES = 1 << 16
+CHUNK_BYTES = 1 << 15
 
 # A pattern's role is its capture that is one of these, or one of these followed by a dot.
 ROLES = re.compile(
     r"@((?:definition|reference|import|export|pattern|parameter|local|assignment|narrow|scope|lambda|return|package"
     r"|reparse|member|call|new|same|cast|either|tuple|step|module|self|super|literal|supertype|bound|modifier|ignored|conditional)(?:\.[\w-]+)?|type\.[\w-]+)(?![\w.-])"
 )
+REQUIRED_WORDS = re.compile(r'\(#(?:eq|any-of)\? @[\w.]+((?:\s+"[\w.]+")+)\)')
 
 Captures = dict[str, list[Node]]
 
@@ -38,6 +39,7 @@ class Pattern(NamedTuple):
     order: int  # where several patterns match one node, the first in the query wins
     settings: dict[str, str | None]
     flags: int
+    needs: tuple[bytes, ...]  # it can match only in a file that has one of these words
 
 
 Match = tuple[Pattern, Captures]
@@ -72,15 +74,19 @@ def compile_pack(language: Language) -> Pack:
         flags = 0
         for setting in settings:
             flags |= FLAGS.get(setting, 0)
-        patterns.append(Pattern(role, index, settings, flags))
+        required = REQUIRED_WORDS.search(text)
+        needs = tuple(word.encode() for word in required[1].replace('"', " ").split()) if required else ()
+        patterns.append(Pattern(role, index, settings, flags, needs))
     return Pack(language, grammar, query, patterns)
 
 
 def parse(grammar: Grammar, source: bytes) -> Tree:
-    deadline = time.process_time() + PARSE_SECONDS
+    if len(source) <= CHUNK_BYTES:
+        return Parser(grammar).parse(source)
+    deadline, view = time.process_time() + PARSE_SECONDS, memoryview(source)
 
-    def read(offset: int, _: object) -> bytes:
-        return source[offset : offset + CHUNK_BYTES] if time.process_time() < deadline else b""
+    def read(offset: int, _: object) -> memoryview | None:
+        return view[offset : offset + CHUNK_BYTES] if time.process_time() < deadline else None
 
     tree = Parser(grammar).parse(read)
     if time.process_time() >= deadline:
@@ -94,10 +100,13 @@ def capture(pack: Pack, source: bytes) -> tuple[Tree, defaultdict[str, list[Matc
         raise SkippedError(f"nested over {MAX_DEPTH} levels deep")
     by_pattern: list[list[Captures]] = [[] for _ in pack.patterns]
     reparsed = [pattern.order for pattern in pack.patterns if pattern.role == "reparse"]
+    # A predicate costs as much as a match, so patterns that this file cannot satisfy are switched off.
+    idle = (each.order for each in pack.patterns if each.needs and not any(word in source for word in each.needs))
+    query = _without(pack.query, tuple(idle))
     roots = [tree.root_node]
     for _ in range(MAX_REPARSE_DEPTH):
         for root in roots:
-            for index, captures in QueryCursor(pack.query).matches(root):
+            for index, captures in QueryCursor(query).matches(root):
                 by_pattern[index].append(captures)
         regions = [by_pattern[index].pop()["reparse"][0] for index in reparsed for _ in list(by_pattern[index])]
         roots = list(_reparse(pack.grammar, source, regions, tree.root_node))
@@ -115,6 +124,14 @@ def unparsed_lines(root: Node) -> Iterator[tuple[int, int]]:
             yield node.start_point[0] + 1, node.end_point[0] + 1
         elif node.has_error:
             pending += reversed(node.children)
+
+
+@lru_cache(maxsize=64)
+def _without(query: Query, patterns: tuple[int, ...]) -> Query:
+    reduced = query.copy()
+    for pattern in patterns:
+        reduced.disable_pattern(pattern)
+    return reduced
 
 
 def _reparse(grammar: Grammar, source: bytes, regions: list[Node], root: Node) -> Iterator[Node]:
