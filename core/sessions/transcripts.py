@@ -107,8 +107,7 @@ class Reading:
 
     def __init__(self, transcript: Transcript, cursor: Cursor | None = None) -> None:
         self.transcript = transcript
-        # A file that shrank was rewritten.
-        self.cursor = cursor if cursor and cursor.offset <= transcript.size else Cursor()
+        self.cursor = cursor or Cursor()
 
     def __iter__(self) -> Iterator[Event]:
         reader: TranscriptReader = catalog.load("transcript_readers", self.transcript.agent)
@@ -116,6 +115,8 @@ class Reading:
         earliest = self.transcript.started if self.transcript.forked else float("-inf")
         joiner = _Joiner()
         with suppress(OSError), self.transcript.path.open("rb") as stream:
+            if known > os.fstat(stream.fileno()).st_size:  # it was rewritten
+                known = end = 0
             stream.seek(end)
             for start, after, row in _rows(stream):
                 end = after

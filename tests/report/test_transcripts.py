@@ -91,7 +91,7 @@ def test_resuming_at_any_byte_gives_the_same_events(project, agent, cuts):
     whole, expected, found, cursor = file.read_bytes(), list(Reading(transcript)), [], None
     for size in [*sorted(int(cut * len(whole)) for cut in cuts), len(whole), len(whole)]:
         file.write_bytes(whole[:size])
-        reading = Reading(transcript._replace(size=size), cursor)
+        reading = Reading(transcript, cursor)
         found += reading
         cursor = reading.cursor
     assert found == expected
