@@ -1,0 +1,1 @@
+"""tokendiet and codegraph side by side: `python -m bench.speed`."""

@@ -1,0 +1,189 @@
+"""The measurements. Each returns figures by row name."""
+
+import itertools
+import shutil
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import NamedTuple
+
+from bench.processes import MEGABYTE, TOKENDIET, CallError, Place, Server, hook_payload
+from bench.speed.workload import Workload
+
+Figures = dict[str, float]
+
+REPEATS = 9
+NEW_QUESTIONS = 60  # for each tool
+EDITS = 15
+BRANCH_FILES = 500
+IDLE_SECONDS = 3
+GIVE_UP_SECONDS = 30
+
+
+class Contender(NamedTuple):
+    name: str
+    program: str
+    folder: str  # of its index
+    first_map: tuple[str, ...]
+    serve: tuple[str, ...]
+    questions: dict[str, str]  # tool -> its argument
+    narrow: tuple[str, str]  # the tool for repeated questions, and its argument
+    search: str
+    one_shots: dict[str, str]
+
+
+def tokendiet() -> Contender:
+    questions = {"symbol_context": "name", "find_symbol": "query", "impact": "target", "repo_map": "focus"}
+    commands = {"find": "find", "context": "context"}
+    narrow = ("symbol_context", "name")
+    return Contender(
+        "tokendiet",
+        TOKENDIET,
+        ".tokendiet",
+        ("map",),
+        ("serve",),
+        questions,
+        narrow,
+        "find_symbol",
+        commands,
+    )
+
+
+def codegraph(program: str) -> Contender:
+    commands, narrow = {"find": "query", "context": "callers"}, ("codegraph_callers", "symbol")
+    build, serve, questions = ("init", "-y"), ("serve", "--mcp"), {"codegraph_explore": "query"}
+    return Contender("codegraph", program, ".codegraph", build, serve, questions, narrow, "codegraph_search", commands)
+
+
+def cold(tool: Contender, place: Place, rounds: int) -> Figures:
+    """codegraph has no map or export, so its index alone stands for both."""
+
+    def from_nothing(measure: Callable[..., float], arguments: tuple[str, ...]) -> float:
+        shutil.rmtree(place.repository / tool.folder, ignore_errors=True)
+        return measure(tool.program, *arguments)
+
+    figures = {"Peak memory while indexing, MB": from_nothing(place.peak_megabytes, tool.first_map)}
+    first_map = statistics.median(from_nothing(place.seconds, tool.first_map) for _ in range(rounds))
+    figures["Cold index plus first map, s"] = first_map
+    files = (file for file in (place.repository / tool.folder).rglob("*") if file.is_file())
+    figures["Store, MB"] = sum(file.stat().st_size for file in files) / MEGABYTE
+    if rounds > 1:
+        exports = (from_nothing(place.seconds, ("export",)) for _ in range(rounds))
+        figures["Cold index plus export, s"] = statistics.median(exports) if tool.name == "tokendiet" else first_map
+    return figures
+
+
+def command_line(tool: Contender, place: Place, workload: Workload) -> Figures:
+    return {
+        f"One-shot {label}, ms": _median_ms(
+            [place.seconds(tool.program, command, name) for name in workload.names[:REPEATS]]
+        )
+        for label, command in tool.one_shots.items()
+    }
+
+
+def serving(tool: Contender, place: Place, workload: Workload, questions: int) -> Figures:
+    command = (tool.program, *tool.serve)
+    spawns = []
+    for _ in range(REPEATS):
+        began = time.perf_counter()
+        with closing(Server(place, command)):
+            spawns.append(time.perf_counter() - began)
+    figures = {"Spawn to tools/list, ms": _median_ms(spawns)}
+    names = itertools.cycle(workload.names)
+    with closing(Server(place, command)) as server:
+
+        def ask(tool_name: str, argument: str, name: str) -> float:
+            began = time.perf_counter()
+            server.call(tool_name, **{argument: name})
+            return time.perf_counter() - began
+
+        figures["First question after spawn, ms"] = ask(*tool.narrow, next(names)) * 1000
+        for question, argument in tool.questions.items():
+            times = [ask(question, argument, next(names)) for _ in range(NEW_QUESTIONS)]
+            for label in tokendiet().questions if tool.name == "codegraph" else [question]:
+                figures[f"New {label} question, median ms"] = _median_ms(times)
+                figures[f"New {label} question, p95 ms"] = statistics.quantiles(times, n=20)[-1] * 1000
+        repeated = [[ask(*tool.narrow, name) for _ in range(6)][1:] for name in workload.names[:20]]
+        figures["Repeated question, ms"] = _median_ms([*itertools.chain(*repeated)])
+        figures["From saving to a right answer, ms"] = _median_ms(
+            [_edit(tool, server, workload, n) for n in range(EDITS)]
+        )
+        for question, argument in itertools.islice(itertools.cycle(tool.questions.items()), questions):
+            ask(question, argument, next(names))
+        figures[f"Server memory after {questions} more questions, MB"] = place.megabytes()
+        time.sleep(1)
+        before = _cpu_seconds(place)
+        time.sleep(IDLE_SECONDS)
+        figures["Idle CPU, ms a second"] = (_cpu_seconds(place) - before) * 1000 / IDLE_SECONDS
+    place.stop_everything()
+    return figures
+
+
+def staleness(place: Place, workload: Workload, rounds: int) -> Figures:
+    with closing(Server(place, (TOKENDIET, "serve"))) as server:
+        server.call("repo_map")
+        names = (workload.add_function(EDITS + number) for number in range(rounds))
+        stale = sum(not _shows(server.call("find_symbol", query=name), name) for name in names)
+    return {f"Stale answers in {rounds} edit-then-ask rounds": stale}
+
+
+def hooks(place: Place) -> Figures:
+    def timed(event: str, **fields: object) -> float:
+        payloads = (hook_payload(place, event, **fields) for _ in range(REPEATS))
+        return _median_ms([place.seconds(TOKENDIET, "hook", "--agent", "claude", stdin=each) for each in payloads])
+
+    shell = {"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": {"stdout": "a\n", "stderr": ""}}
+    return {
+        "Start hook, ms": timed("SessionStart", source="startup"),
+        "Prompt hook with nothing to say, ms": timed("UserPromptSubmit", prompt="carry on, please"),
+        "Post-tool hook with nothing to say, ms": timed("PostToolUse", **shell),
+        "python -c pass, ms": _median_ms([place.seconds(sys.executable, "-c", "pass") for _ in range(REPEATS)]),
+    }
+
+
+def branches(place: Place, workload: Workload) -> Figures:
+    def git(*arguments: str) -> None:
+        place.output("git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", *arguments)
+
+    git("commit", "-qam", "before")
+    git("checkout", "-qb", "other")
+    changed = min(BRANCH_FILES, len(workload.files))
+    for number in range(changed):
+        workload.add_function(number)
+    git("commit", "-qam", "after")
+    switches = []
+    for _ in range(3):
+        git("checkout", "-q", "-")
+        switches.append(place.seconds(TOKENDIET, "index"))
+    linked = place._replace(repository=place.repository.with_name("linked"))
+    git("worktree", "add", "-q", "--detach", str(linked.repository))
+    return {
+        "Files that differ between two branches": changed,
+        "Index after switching branch, s": statistics.median(switches),
+        "Index of a new worktree, s": linked.seconds(TOKENDIET, "index"),
+    }
+
+
+def _edit(tool: Contender, server: Server, workload: Workload, number: int) -> float:
+    name, began = workload.add_function(number), time.perf_counter()
+    while not _shows(server.call(tool.search, query=name), name):
+        if time.perf_counter() - began > GIVE_UP_SECONDS:
+            raise CallError(f"{tool.name} never saw {name}")
+        time.sleep(0.01)
+    return time.perf_counter() - began
+
+
+def _shows(reply: str, name: str) -> bool:
+    """Both tools repeat the name when they find nothing, but not as a definition."""
+    return any(f"{before}{name}{after}" in reply for before, after in ((" ", "("), ("class ", " "), ("**", "** (")))
+
+
+def _median_ms(seconds: list[float]) -> float:
+    return statistics.median(seconds) * 1000
+
+
+def _cpu_seconds(place: Place) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in place.processes())
