@@ -53,6 +53,8 @@ def _task(row: Mapping[str, Any], check: str | None) -> Task:
         task = Task(str(row["id"]), row["prompt"], "", row.get("base", "HEAD"), follows=bool(row.get("follows")))
     else:
         task = Task(str(row["id"]), row["description"], "", follows=True)
+    if not isinstance(task.prompt, str) or not task.prompt.strip():
+        raise UserError(f"task {task.id} has no text for the agent.")
     template = row.get("check") or check
     if not template:
         raise UserError(f"task {task.id} has no check command. Give one with --check.")
