@@ -16,6 +16,7 @@ class Answer(NamedTuple):
     quoted: tuple[tuple[str, int, int], ...] = ()  # path, first and last line of the source shown
     sites: int = 0  # other places listed
     notes: int = 0
+    lasting: bool = True  # it holds for as long as neither the code nor the notes change
 
 
 class Item(NamedTuple):
@@ -57,19 +58,20 @@ class _Room:
             self.size += len(text.encode(errors="replace")) + 1
 
 
-def fit(sections: Sequence[Section], budget: int, max_bytes: int = MAX_BYTES) -> Fitted:
-    """The most that fits in both limits. If even the headings do not, the last sections go."""
+def fit(sections: Sequence[Section], budget: int, max_bytes: int = MAX_BYTES, ending: str = MORE_CUT) -> Fitted:
+    """The most that fits in both limits. If even the headings do not, the last sections give way to `ending`."""
     room = _Room(budget, max_bytes)
     shown = [len(section.items) for section in sections]
     if all(room.take(section.heading) is not None and _take_all(room, section) for section in sections):
         return Fitted(_render(sections, shown), shown)
     room = _Room(budget, max_bytes)
     count = _take_frames(room, sections)
-    ending = ""
     if count < len(sections):
         room = _Room(budget, max_bytes)
-        room.take(ending := MORE_CUT)
+        room.take(ending)
         count = _take_frames(room, sections)
+    else:
+        ending = ""
     shown = _fill(room, sections[:count])
     lines = [_render(sections[:count], shown) if count else _start_of(sections[0].heading, room), ending]
     return Fitted("\n".join(filter(None, lines)), shown + [0] * (len(sections) - count))

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
+from tokendiet.core.answers.budget import Item, Section
 from tokendiet.core.answers.source import clip
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
@@ -68,6 +69,14 @@ def find_paths(graph: Graph, text: str) -> list[str]:
     return [each for each in same_name if each.endswith("/" + path) and graph.all_files[each].is_source]
 
 
+def is_own_path(graph: Graph, path: str) -> bool:
+    """Whether a relative path is a file or folder of the repository that git does not ignore."""
+    root = graph.repository.root
+    if not os.path.exists(root / path) or not (root / path).resolve().is_relative_to(root) or path.startswith(("/", "..")):
+        return False
+    return graph.repository.git("ls-files", "--cached", "--others", "--exclude-standard", "--", path) != b""
+
+
 def files_under(graph: Graph, text: str) -> list[str]:
     folder = relative_path(graph, text)
     return [path for path in graph.files if path.startswith(folder + "/")] if graph.snapshot.is_folder(folder) else []
@@ -109,10 +118,34 @@ def not_found(graph: Graph, spec: str) -> list[str]:
 
 
 def likeliest_first(symbols: Iterable[Symbol]) -> list[Symbol]:
-    def rank(symbol: Symbol) -> tuple[bool, bool, bool, Symbol]:
-        return symbol.is_test, symbol.kind in f.VALUE_KINDS, bool(symbol.definition.flags & f.DECLARATION), symbol
+    return sorted(symbols, key=lambda symbol: (_standing(symbol), symbol))
 
-    return sorted(symbols, key=rank)
+
+def choose(found: Sequence[Symbol], most: int, overloads: int) -> tuple[list[Symbol], list[Symbol]]:
+    """Splits the definitions of a name into those surely worth a full answer, and the rest. None, if it is unclear."""
+    best = [each for each in found if _standing(each) == _standing(found[0])]
+    places = {(each.path, each.qualified) for each in best}
+    chosen = best if len(places) <= most and len(best) <= overloads else []
+    return chosen, [each for each in found if each not in chosen]
+
+
+def others_section(spec: str, others: Sequence[Symbol], *, after_some: bool) -> Section:
+    """The definitions of a name that were not chosen."""
+    if not others:
+        return Section()
+    count = f"{len(others)}{'+' if len(others) + NEAR_MATCHES > MAX_DEFINITIONS else ''}"
+    items = [Item(f"  {each.line} {each.qualified}", each.path) if each.index else Item(each.path) for each in others]
+    if not after_some:
+        return Section(f"{count} matches for `{clip(spec, 80)}`; ask for one as path::name or path:line", items)
+    if len(others) > NEAR_MATCHES:
+        return Section(f"{count} others are named `{clip(spec, 80)}`; find_symbol lists them")
+    names = [Item(f"{each.path}:{each.line}") for each in others]
+    return Section(f"also named `{clip(spec, 80)}`:", names, share=0.2, separator=", ")
+
+
+def _standing(symbol: Symbol) -> tuple[bool, bool, bool]:
+    is_prototype = bool(symbol.definition.flags & f.DECLARATION) and symbol.container.kind not in ("interface", "trait")
+    return symbol.is_test, symbol.kind in f.VALUE_KINDS, is_prototype
 
 
 def _split_path(graph: Graph, spec: str) -> tuple[list[str], str]:

@@ -1,5 +1,6 @@
 """The one way in which the server and the commands call an answer."""
 
+import sys
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, Literal
@@ -8,13 +9,14 @@ from tokendiet.core.answers.budget import Answer
 from tokendiet.core.answers.schemas import TOOLS
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.index.workspace import Patience, Progress, Workspace
+from tokendiet.core.memory import store
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.sessions import ledger
 from tokendiet.core.settings import BUDGETS
 from tokendiet.core.tokens import estimate
 
 MAX_ARGUMENT = 20_000
-MAX_REMEMBERED = 200
+MAX_REMEMBERED = 100
 
 # Each module has a function of the tool's name. It takes the graph, the tool's parameters in order, and the budget.
 MODULES = {
@@ -24,7 +26,6 @@ MODULES = {
     "impact": "impact",
     "notes": "notes",
 }
-CODE_ALONE = ("repo_map", "find_symbol")  # their answers depend on neither notes nor git
 
 
 def call(
@@ -51,16 +52,29 @@ def call(
     return answer
 
 
+def warm(graph: Graph) -> None:
+    """Loads what the first answers would wait for."""
+    for module in MODULES.values():
+        import_module(f"{__package__}.{module}")
+    for language in {file.language for file in graph.files.values()}:
+        graph.snapshot.language(language)
+
+
 def _remembered(graph: Graph, name: str, values: tuple[object, ...]) -> tuple[Answer, int]:
     known: dict[object, tuple[Answer, int]] = graph.cache.setdefault("answers", {})
-    if (name, values) in known:
-        return known[name, values]
-    answer = getattr(import_module(f"{__package__}.{MODULES[name]}"), name)(graph, *values)
+    try:
+        key = name, values, store.revision(graph.repository)
+    except UserError as error:  # an answer that needs the notes will say so
+        print(f"tokendiet: {error}", file=sys.stderr)
+        key = None
+    if key in known:
+        return known[key]
+    answer: Answer = getattr(import_module(f"{__package__}.{MODULES[name]}"), name)(graph, *values)
     result = answer, estimate(answer.text)
-    if name in CODE_ALONE:
+    if key and answer.lasting:
         if len(known) >= MAX_REMEMBERED:
             known.clear()
-        known[name, values] = result
+        known[key] = result
     return result
 
 

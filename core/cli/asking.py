@@ -30,7 +30,7 @@ def ask(options: Namespace, tool: str, **arguments: object) -> int:
     with progress_bar() as progress:
         answer = tools.call(workspace, tool, {**arguments, "budget": options.budget}, via="command", progress=progress)
     print(json.dumps(answer.data, indent=2) if options.format == "json" else _controls.sub("?", answer.text))
-    return 0
+    return int("error" in answer.data)
 
 
 def specs_from(options: Namespace, specs: Sequence[str]) -> str:

@@ -1,0 +1,202 @@
+"""`impact`: what a change reaches, and the tests to run."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from tokendiet.core.answers import targets
+from tokendiet.core.answers.budget import Answer, Item, Section, fit, plain
+from tokendiet.core.answers.changes import Change, Changes, changed_symbols, is_revision
+from tokendiet.core.answers.impact_tests import command_section
+from tokendiet.core.answers.impact_walk import Reach, broken_uses, walk
+from tokendiet.core.answers.notes_shown import notes_section
+from tokendiet.core.answers.search import Use
+from tokendiet.core.answers.sites import SiteItems, cut, files_of, inline, named_places, one_per_line, plural, tally, use_data
+from tokendiet.core.answers.source import clip, describe, title
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.graph.snapshot import Symbol
+from tokendiet.core.graph.targets import LIKELY
+from tokendiet.core.index import facts as f
+
+MAX_TARGETS = 50
+MAX_FILES = 100
+MAX_OVERLOADS = 30
+MAX_WITH_NOTES = 5
+PER_LINE = 12
+FEW = 4
+NO_TESTS = "tests: none found. That does not make the change safe: tests may reach it dynamically or further out."
+
+_surely_git = re.compile(r"HEAD(\W.*)?|.*\.\..*")
+
+
+class Subject(NamedTuple):
+    """What the question is about."""
+
+    sections: list[Section]
+    seeds: list[Symbol]
+    whole_files: set[str]  # uses within these are not listed
+    changes: list[Changes]
+    unresolved: list[str]
+
+
+def impact(graph: Graph, target: str, depth: int, budget: int) -> Answer:
+    subject = Subject([], [], set(), [], [])
+    specs = targets.split_specs(graph, target)
+    if len(specs) > MAX_TARGETS:
+        return plain(f"impact takes {MAX_TARGETS} targets at a time. Name a folder or a git range instead.", budget)
+    for spec in specs:
+        _add_target(graph, subject, spec)
+    if not specs:
+        _add_changes(graph, subject, "")
+    broken, incomplete = [], []
+    for changes in subject.changes:
+        uses, left_out = broken_uses(graph, changes, budget)
+        broken += uses
+        incomplete.append(left_out)
+    sections, data, sites = subject.sections, _subject_data(subject), 0
+    if subject.seeds or broken or any(each.earlier for each in subject.changes):
+        seeds = list(dict.fromkeys(subject.seeds))
+        reach = walk(graph, seeds, broken, depth, budget)
+        sections += [Section(line) for line in (*incomplete, reach.incomplete)]
+        sections.append(notes_section(graph, seeds)[0] if len(seeds) <= MAX_WITH_NOTES else Section())
+        uses = [use for use in reach.uses if use.edge.source.path not in subject.whole_files]
+        tests, commands = _tests(graph, reach, budget)
+        sections += [*_broken(graph, broken), *_uses(graph, uses, reach, seeds), *tests, *_further(reach)]
+        data |= _reach_data(reach, uses, broken) | {"commands": commands, "incomplete": reach.incomplete}
+    fitted = fit(sections, budget)
+    sites = sum(count for count, each in zip(fitted.shown, sections, strict=True) if isinstance(each.items, SiteItems))
+    return Answer(fitted.text, data, sites=sites, lasting=not (subject.changes or subject.unresolved))
+
+
+def _add_target(graph: Graph, subject: Subject, spec: str) -> None:
+    if _surely_git.fullmatch(spec) and is_revision(graph.repository, spec):
+        _add_changes(graph, subject, spec)
+    elif found := targets.resolve(graph, spec):
+        chosen, others = targets.choose(found, 1, MAX_OVERLOADS)
+        for symbol in chosen:
+            subject.sections.append(Section(title(symbol)))
+            subject.seeds.extend([symbol] if symbol.index else graph.symbols(symbol.path))
+            subject.whole_files.update([] if symbol.index else [symbol.path])
+        subject.sections.append(targets.others_section(spec, others, after_some=bool(chosen)))
+    elif paths := targets.files_under(graph, spec):
+        limit = f"; only the first {MAX_FILES} are followed" if len(paths) > MAX_FILES else ""
+        subject.sections.append(Section(f"{clip(spec)}: {plural(len(paths), 'file')}{limit}"))
+        subject.seeds.extend(symbol for path in paths[:MAX_FILES] for symbol in graph.symbols(path))
+        subject.whole_files.update(paths)
+    elif is_revision(graph.repository, spec):
+        _add_changes(graph, subject, spec)
+    else:
+        heading, *near = [f"git knows no range `{clip(spec, 80)}`."] if ".." in spec and "/" not in spec else targets.not_found(graph, spec)
+        subject.sections.append(Section(heading, [Item(line) for line in near]))
+        subject.unresolved.append(spec)
+
+
+def _add_changes(graph: Graph, subject: Subject, revisions: str) -> None:
+    changes = changed_symbols(graph, revisions)
+    subject.changes.append(changes)
+    subject.seeds.extend(each.symbol for each in changes.symbols if each.symbol and each.name)
+    by_file: dict[str, list[Change]] = {}
+    for change in changes.symbols:
+        by_file.setdefault(change.path, []).append(change)
+    what = f"changes in {clip(revisions, 80)}" if revisions else "uncommitted changes"
+    count = sum(bool(each.name) for each in changes.symbols)
+    heading = f"{what}: {plural(count, 'definition')} in {plural(len(by_file), 'source file')}"
+    items = [item for path, found in by_file.items() for item in _grouped(path, _change_names(found))]
+    subject.sections.append(Section(heading if by_file else f"no {what} to source files", items, cut("lines of changes")))
+    if any(not each.name and each.how == "changed" for each in changes.symbols):
+        subject.sections.append(Section("top-level changes are not followed; impact on the file follows all of it"))
+    subject.sections.append(inline("changed too, effects unknown:", changes.other_files))
+    if changes.unexamined:
+        subject.sections.append(Section(f"incomplete: {len(changes.unexamined)} more source files changed; name them"))
+
+
+def _change_names(changes: Sequence[Change]) -> list[str]:
+    if whole := next((each for each in changes if not each.name and each.how in ("added", "removed")), None):
+        return [f"({whole.how})"]
+    marks = {"changed": "", "signature": " (signature)", "added": " (added)", "removed": " (removed)"}
+    return list(dict.fromkeys((each.name or "(top level)") + marks[each.how] for each in changes))
+
+
+def _broken(graph: Graph, broken: Sequence[Use]) -> list[Section]:
+    uses = one_per_line(broken)
+    heading = f"still use what was removed: {len(uses)}"
+    return [Section(heading, SiteItems(graph, uses), cut("broken uses"), 5)] if uses else []
+
+
+def _uses(graph: Graph, everything: Sequence[Use], reach: Reach, seeds: Sequence[Symbol]) -> list[Section]:
+    lines = one_per_line(everything)
+    imports = [use for use in lines if use.edge.kind == "import"]
+    possible = [use for use in lines if not use.is_sure]
+    sure = [use for use in lines if use.is_sure and use.edge.kind != "import"]
+    outside = [use for use in sure if not use.edge.source.is_test]
+    in_tests = [use for use in sure if use.edge.source.is_test]
+    heading = f"uses: {tally(outside)} in {files_of(outside)}" if outside else "uses: none found outside tests; dynamic or external ones may exist"
+    sections = [Section(heading, SiteItems(graph, outside), cut("uses"), 4)] if seeds else []
+    sections.append(inline("overrides and bases:", named_places(reach.overrides, ""), 1))
+    sections += [_line_numbers("imports", imports, 1), _line_numbers("uses in tests", in_tests, 2)]
+    if len(possible) <= FEW and possible:
+        return [*sections, Section("possible uses, by name only:", SiteItems(graph, possible), cut("possible uses"))]
+    return [*sections, _line_numbers("possible uses, by name only", possible, 0.7)]
+
+
+def _line_numbers(noun: str, uses: Sequence[Use], share: float) -> Section:
+    by_file: dict[str, list[str]] = {}
+    for use in sorted(uses, key=lambda use: use.edge.source.is_test):
+        unsure = use.via or use.edge.confidence == LIKELY
+        by_file.setdefault(use.edge.source.path, []).append(f"{use.edge.line}{'?' if unsure else ''}")
+    items = [item for path, lines in by_file.items() for item in _grouped(path, lines, " ", PER_LINE * 3)]
+    legend = " (? is likely, or via a base)" if any(use.via or use.edge.confidence == LIKELY for use in uses) else ""
+    return Section(f"{noun}: {len(uses)} in {files_of(uses)}{legend}", items, cut("rows"), share) if uses else Section()
+
+
+def _tests(graph: Graph, reach: Reach, budget: int) -> tuple[list[Section], list[str]]:
+    fixtures = inline("test support reached, whose users are not known:", named_places(reach.fixtures, "")[:FEW])
+    if not reach.tests:
+        return [Section(NO_TESTS), fixtures], []
+    counts = Counter(test.path for test in reach.tests)
+    nearest = {path: min(hop for test, hop in reach.tests.items() if test.path == path) for path in counts}
+    tests = sorted(reach.tests, key=lambda test: (nearest[test.path], -counts[test.path], test))
+    command, commands = command_section(graph, tests, budget)
+    heading = f"tests that reach it: {len(tests)} in {plural(len(counts), 'file')}"
+    paths = [] if commands else list(dict.fromkeys(test.path for test in tests))
+    return [Section(heading, [Item(f"  {path}") for path in paths], cut("test files"), 2), command, fixtures], commands
+
+
+def _further(reach: Reach) -> list[Section]:
+    sections = []
+    for hop in sorted(set(reach.hops.values()) - {0, 1}):
+        by_file: dict[str, list[str]] = {}
+        for symbol in sorted(each for each, distance in reach.hops.items() if distance == hop and not each.is_test):
+            if symbol.parent.kind not in f.CALLABLE_KINDS:
+                by_file.setdefault(symbol.path, []).append(symbol.qualified or "(top level)")
+        items = [item for path, names in by_file.items() for item in _grouped(path, names)]
+        heading = f"hop {hop}: {plural(sum(map(len, by_file.values())), 'dependent')}"
+        sections += [Section(heading, items, cut("rows"), 2 / hop**2)] if items else []
+    unfollowed = f"not followed further: {plural(reach.unfollowed, 'dependent')}; raise depth and budget"
+    return [*sections, Section(unfollowed if reach.unfollowed else "")]
+
+
+def _grouped(path: str, words: Sequence[str], separator: str = ", ", size: int = PER_LINE) -> Iterable[Item]:
+    return (Item(f"  {path}: {separator.join(words[start : start + size])}") for start in range(0, len(words), size))
+
+
+def _subject_data(subject: Subject) -> dict[str, Any]:
+    changed = [change for changes in subject.changes for change in changes.symbols]
+    return {
+        "targets": [describe(each) for each in dict.fromkeys(subject.seeds)],
+        "changes": [{"path": each.path, "name": each.name, "how": each.how} for each in changed],
+        "other_files": [path for changes in subject.changes for path in changes.other_files + changes.unexamined],
+        "unresolved": subject.unresolved,
+    }
+
+
+def _reach_data(reach: Reach, uses: Sequence[Use], broken: Sequence[Use]) -> dict[str, Any]:
+    return {
+        "uses": list(map(use_data, uses)),
+        "broken": list(map(use_data, broken)),
+        "overrides": list(map(describe, reach.overrides)),
+        "dependents": [describe(each) | {"hop": hop} for each, hop in reach.hops.items() if hop and not each.is_test],
+        "tests": [describe(each) | {"hop": hop} for each, hop in reach.tests.items()],
+        "unfollowed": reach.unfollowed,
+    }

@@ -1,0 +1,76 @@
+"""The tests that reach a change, and the commands that run just those."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from tokendiet.core.answers.budget import Item, Section
+from tokendiet.core.answers.sites import plural
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.graph.snapshot import Symbol
+from tokendiet.core.index import facts as f
+from tokendiet.core.plugins.language import Test
+from tokendiet.core.tokens import weigh
+
+MAX_NAMED = 12
+MAX_FILES = 40
+SHARE_OF_BUDGET = 0.2
+
+
+def test_around(symbol: Symbol) -> Symbol | None:
+    """The test that a definition is, or is nested in."""
+    return next((each for each in _outermost_first(symbol) if _is_a_test(each)), None)
+
+
+def runnable(graph: Graph, helper: Symbol) -> Symbol | None:
+    """For set-up code that no test calls: the nearest class or file around it that holds tests."""
+    for each in [*_outermost_first(helper)[::-1], helper.unit.symbol(0)]:
+        if any(map(_is_a_test, each.children if each.index else graph.symbols(each.path))):
+            return each
+    return None
+
+
+def command_section(graph: Graph, tests: Sequence[Symbol], budget: int) -> tuple[Section, list[str]]:
+    """`tests` come nearest first. They are named one by one, or by file, or the nearest files only, as room allows."""
+    paths = list(dict.fromkeys(test.path for test in tests))
+    for heading, chosen in _selections(tests, paths):
+        commands = _commands(graph, chosen)
+        if weigh("\n".join(commands)) <= budget * SHARE_OF_BUDGET or len(chosen) == 1:
+            break
+    complete = _commands(graph, [test.unit.symbol(0) for test in tests]) if "nearest" in heading else commands
+    items = [Item(command) for command in commands]
+    return Section(heading if items else "", items, "cut: {} commands; raise budget".format, 6, " ; "), complete
+
+
+def _selections(tests: Sequence[Symbol], paths: list[str]) -> Iterator[tuple[str, Sequence[Symbol]]]:
+    if len(tests) <= MAX_NAMED:
+        yield "run:", tests
+    files = list(dict.fromkeys(test.unit.symbol(0) for test in tests))
+    count = min(len(files), MAX_FILES)
+    while count:
+        some = f"run (the nearest {count} of {plural(len(paths), 'file')}):"
+        yield "run:" if count == len(files) else some, files[:count]
+        count = count * 3 // 4
+
+
+def _commands(graph: Graph, tests: Sequence[Symbol]) -> list[str]:
+    chosen = set(tests)
+    by_family: dict[str, list[Symbol]] = {}
+    for test in dict.fromkeys(tests):
+        if not chosen.intersection([test.unit.symbol(0), *_outermost_first(test)][:-1]):
+            by_family.setdefault(test.unit.family, []).append(test)
+    commands = []
+    for group in by_family.values():
+        if write := group[0].unit.language.test_commands:
+            named = [Test(test.path, tuple(each.name for each in _outermost_first(test))) for test in group]
+            commands += map(shlex.join, write(named, graph.snapshot))
+    return commands
+
+
+def _outermost_first(symbol: Symbol) -> list[Symbol]:
+    return [*_outermost_first(symbol.parent), symbol] if symbol.index else []
+
+
+def _is_a_test(symbol: Symbol) -> bool:
+    if not symbol.is_test or symbol.kind not in f.CALLABLE_KINDS:
+        return False
+    return symbol.kind == "test" or bool(symbol.definition.flags & f.TEST) or symbol.name.lower().startswith("test")

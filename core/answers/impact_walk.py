@@ -1,0 +1,91 @@
+"""Follows uses outwards from what changes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tokendiet.core.answers.changes import Changes
+from tokendiet.core.answers.impact_tests import runnable, test_around
+from tokendiet.core.answers.past import dangling, with_earlier
+from tokendiet.core.answers.search import Search, Use, first_hop_work, further_work
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.graph.snapshot import Symbol
+from tokendiet.core.index import facts as f
+
+DEFAULT_DEPTH = 3
+MAX_DEPTH = 10
+
+
+class Reach(NamedTuple):
+    uses: list[Use]  # of the targets themselves
+    overrides: list[Symbol]  # methods that must keep agreeing with a target
+    hops: dict[Symbol, int]  # dependents, by distance
+    tests: dict[Symbol, int]
+    fixtures: list[Symbol]  # test support whose users are not known
+    incomplete: str  # about the first hop
+    unfollowed: int  # dependents whose own uses were not searched in full
+
+
+def walk(graph: Graph, seeds: Sequence[Symbol], broken: Sequence[Use], depth: int, budget: int) -> Reach:
+    """`broken` are uses of what has been removed."""
+    search = Search(graph, first_hop_work(budget))
+    found = {seed: search.uses(seed) for seed in search.cheapest_first(each for each in seeds if each.index)}
+    uses = [use for each in found.values() for use in each]
+    related = [each for seed in found for each in (*search.overridden(seed), *search.implementations(seed))]
+    incomplete = search.left_out()
+    hops = dict.fromkeys(seeds, 0)
+    used = {seed for seed, each in found.items() if any(use.is_sure for use in each)}
+    frontier = _advance(hops, [*uses, *broken], 1)
+    search.allow(further_work(budget) * max(1, depth - 1))
+    unfollowed = 0
+    for hop in range(2, min(depth or DEFAULT_DEPTH, MAX_DEPTH) + 1):
+        further: list[Use] = []
+        for symbol in search.cheapest_first(frontier):
+            search.forget_left_out()
+            more = [] if (was_spent := search.is_spent) else [use for use in search.uses(symbol) if use.is_sure]
+            unfollowed += was_spent or bool(search.left_out())
+            further += more
+            used.update([symbol] if more else [])
+        frontier = _advance(hops, further, hop)
+    tests, fixtures = _tests(graph, hops, used)
+    overrides = sorted(set(related) - set(seeds))
+    return Reach(uses, overrides, hops, tests, fixtures, incomplete, unfollowed + len(frontier))
+
+
+def broken_uses(graph: Graph, changes: Changes, budget: int) -> tuple[list[Use], str]:
+    """What still refers to the removed definitions, and a line if that list is incomplete."""
+    removed = [each for each in changes.symbols if each.how == "removed" and each.old_position]
+    if not removed:
+        return [], ""
+    with with_earlier(graph, list(changes.earlier.values())) as earlier:
+        search = Search(earlier, first_hop_work(budget))
+        gone = [unit.symbol(each.old_position or 0) for each in removed if (unit := earlier.snapshot.unit(each.path))]
+        uses = [use for symbol in search.cheapest_first(gone) for use in search.uses(symbol)]
+    edges = [use.edge for use in uses if use.is_sure and not use.via]
+    return [Use(edge) for edge in dangling(graph, edges)], search.left_out()
+
+
+def _advance(hops: dict[Symbol, int], uses: Sequence[Use], hop: int) -> list[Symbol]:
+    """Records the uses' sources, and returns the new ones whose own uses matter."""
+    frontier = []
+    for use in uses:
+        source = use.edge.source
+        while use.is_sure and use.edge.kind != "import" and source not in hops:
+            hops[source] = hop
+            if source.index and not test_around(source):
+                frontier.append(source)
+            if source.parent.kind in f.CALLABLE_KINDS:  # a closure acts for the function that makes it
+                source = source.parent
+    return frontier
+
+
+def _tests(graph: Graph, hops: dict[Symbol, int], used: set[Symbol]) -> tuple[dict[Symbol, int], list[Symbol]]:
+    tests: dict[Symbol, int] = {}
+    fixtures = []
+    for symbol in sorted((each for each in hops if each.is_test), key=lambda each: (hops[each], each)):
+        test = test_around(symbol)
+        if test is None and symbol not in used and symbol.parent.kind not in f.CALLABLE_KINDS:
+            test = runnable(graph, symbol)
+            fixtures += [] if test else [symbol]
+        if test:
+            tests.setdefault(test, hops[symbol])
+    return tests, fixtures

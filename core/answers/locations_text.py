@@ -1,0 +1,42 @@
+"""Finds what looks like code in a text: traceback frames, paths and names. It needs no index, and imports little."""
+
+import re
+from typing import NamedTuple
+
+MAX_CHARACTERS = 20_000
+MAX_MENTIONS = 60
+
+_mention = re.compile(
+    r"""
+      File\ "(?P<quoted>[^"\n]{1,500})",\ line\ (?P<quoted_line>\d{1,9})
+    | \w{2,9}://(?!/)\S+
+    | `(?P<code>[^\W\d][\w$]{0,100})(?:\(\))?`
+    | (?<![\w$.\\/@-])(?P<word>(?:file://|[A-Za-z]:(?=[\\/]))?[\w$.\\/@-]{1,500}+(?:(?:::|\#)[\w$.]{1,200}+)*+)
+      (?:[:(](?P<line>\d{1,9})|(?P<call>\())?
+    """,
+    re.VERBOSE,
+)
+# Prose has capitals and full stops too. These shapes it does not have.
+_code_shaped = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w_|_\w|\w\w(?:\.|::|#)[^\W\d]|/\w+\.[^\W\d]|^\w+\.[a-z]{1,3}$(?<!e\.g)(?<!i\.e)")
+
+
+class Mention(NamedTuple):
+    text: str
+    line: int = 0  # with a line, the text is a path
+
+
+def mentions(text: str) -> list[Mention]:
+    """In the order of the text. Of a very long text, the start and the end are read."""
+    if len(text) > MAX_CHARACTERS:
+        text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
+    found = []
+    for match in _mention.finditer(text):
+        word = (match["word"] or "").removeprefix("file://").rstrip(".-/")
+        if match["quoted"]:
+            found.append(Mention(match["quoted"], int(match["quoted_line"])))
+        elif match["code"]:
+            found.append(Mention(match["code"]))
+        elif _code_shaped.search(word) or (word.isidentifier() and text.startswith("()", match.end() - 1)):
+            found.append(Mention(word, int(match["line"] or 0) if "." in word else 0))
+    found = list(dict.fromkeys(found))
+    return found if len(found) <= MAX_MENTIONS else found[: MAX_MENTIONS // 2] + found[-MAX_MENTIONS // 2 :]

@@ -1,0 +1,179 @@
+"""A view of the graph whose searches for references do a limited amount of work, and say what they left out.
+
+Work is counted in files and sites, never in time and regardless of caches, so a question always gets the same answer.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, cast
+
+from tokendiet.core.graph.graph import Edge, Graph
+from tokendiet.core.graph.hierarchy import Hierarchy
+from tokendiet.core.graph.snapshot import Snapshot, Symbol
+from tokendiet.core.graph.targets import NAME_MATCH
+from tokendiet.core.graph.values import Instance, Named, Super, options_of, plain
+from tokendiet.core.index import facts as f
+from tokendiet.core.index.parsing import mention_term
+from tokendiet.core.index.store import File
+from tokendiet.core.plugins.language import shared_folders
+
+SITE_BYTES = 4 * f.SITE_FIELDS
+SITES_PER_FILE = 8  # resolving this many sites costs about as much as loading a file
+COMMON_METHOD = 60  # with more definitions of its name, overrides are found through the subclasses
+
+
+class Use(NamedTuple):
+    edge: Edge
+    via: Symbol | None = None  # the method of a base class or interface that the code names
+
+    @property
+    def is_sure(self) -> bool:
+        return self.edge.confidence != NAME_MATCH
+
+
+def first_hop_work(budget: int) -> float:
+    """It grows with the budget, so that asking for more also searches further."""
+    return 500 + budget / 4
+
+
+def further_work(budget: int) -> float:
+    return 50 + budget / 15
+
+
+class _Metered:
+    def __init__(self, snapshot: Snapshot, work: float) -> None:
+        self._snapshot = snapshot
+        self._paid: set[tuple[str, int]] = set()
+        self.work = work
+        self.origin: Symbol | None = None
+        self.unsearched: dict[str, set[int]] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._snapshot, name)
+
+    def mentioning(self, name: str) -> list[File]:
+        files = []
+        for file in self._nearest_first(name):
+            if (name, file.id) not in self._paid:
+                if self.work <= 0:
+                    self.unsearched.setdefault(name, set()).add(file.id)
+                    continue
+                unit = self._snapshot.unit(file.path)
+                self.work -= (
+                    1 + len(unit.facts.references.get(name, b"") if unit else b"") / SITE_BYTES / SITES_PER_FILE
+                )
+                self._paid.add((name, file.id))
+            files.append(file)
+        return files
+
+    def _nearest_first(self, name: str) -> list[File]:
+        files, origin = self._snapshot.mentioning(name), self.origin
+        if origin is None:
+            return sorted(files, key=lambda file: file.path)
+        is_test = re.compile(origin.unit.language.test_paths).search
+
+        def distance(file: File) -> tuple[bool, bool, int, str]:
+            path = file.path
+            return path != origin.path, bool(is_test(path)), -shared_folders(origin.path, path), path
+
+        own = [file for file in files if self._snapshot.packs.family(file.language) == origin.unit.family]
+        return sorted(own, key=distance) if self.work > 0 else own
+
+
+class Search(Graph):
+    def __init__(self, graph: Graph, work: float) -> None:
+        vars(self).update(vars(graph))
+        self._meter = _Metered(graph.snapshot, work)
+        self.snapshot = cast(Snapshot, self._meter)
+        self.hierarchy = Hierarchy(self.resolver, self._inheriting)
+        self._incoming = {}
+
+    @property
+    def is_spent(self) -> bool:
+        return self._meter.work <= 0
+
+    def allow(self, work: float) -> None:
+        """Replaces what is left."""
+        self._meter.work = work
+
+    def spend(self, work: float) -> None:
+        self._meter.work -= work
+
+    def left_out(self) -> str:
+        """A line that says which lists are incomplete, or nothing."""
+        unsearched = self._meter.unsearched
+        if not unsearched:
+            return ""
+        files = len(set().union(*unsearched.values()))
+        name = max(sorted(unsearched), key=lambda name: len(unsearched[name]))
+        more = f" or {len(unsearched) - 1} other names" if len(unsearched) > 1 else ""
+        return f"incomplete: {files} more files mention `{name}`{more}; a larger budget searches them"
+
+    def forget_left_out(self) -> None:
+        self._meter.unsearched = {}
+
+    def cheapest_first(self, symbols: Iterable[Symbol]) -> list[Symbol]:
+        """So that one very common name does not use up the work that all the others need."""
+        query = "SELECT doc FROM mention_counts WHERE term = ?"
+
+        def cost(symbol: Symbol) -> tuple[int, Symbol]:
+            return (self.db.execute(query, (mention_term(symbol.name),)).fetchone() or (0,))[0], symbol
+
+        return list(symbols) if self.is_spent else sorted(symbols, key=cost)
+
+    def uses(self, symbol: Symbol) -> list[Use]:
+        """The references to a definition, and those that may reach it through a base class or an interface."""
+        self._meter.origin = symbol
+        found = [Use(edge) for edge in self.incoming(symbol)]
+        own = {(use.edge.source, use.edge.line) for use in found if use.is_sure}
+        for base in self.overridden(symbol):
+            edges = (edge for edge in self.incoming(base) if edge.confidence != NAME_MATCH)
+            through = [edge for edge in edges if (edge.source, edge.line) not in own and self.may_reach(edge, symbol)]
+            own.update((edge.source, edge.line) for edge in through)
+            found += [Use(edge, base) for edge in through]
+        found = [use for use in found if use.is_sure or (use.edge.source, use.edge.line) not in own]
+        return sorted(found, key=lambda use: (use.edge.source.path, use.edge.line))
+
+    def overridden(self, method: Symbol) -> list[Symbol]:
+        return [] if is_constructor(method) else self.hierarchy.overridden(method)
+
+    def subtypes(self, symbol: Symbol) -> list[Symbol]:
+        self._meter.origin = symbol
+        return self.hierarchy.subtypes(symbol)
+
+    def implementations(self, method: Symbol) -> list[Symbol]:
+        if method.kind != "method" or is_constructor(method):
+            return []
+        if len(self.snapshot.rows(method.name)) <= COMMON_METHOD:
+            return self.hierarchy.implementations(method)
+        self._meter.origin = method
+        below = self.hierarchy.descendants(self.hierarchy.owner(method))
+        members = (member for each in below for member in self.hierarchy.members(each) if member.name == method.name)
+        return sorted(member for member in members if method in self.hierarchy.overridden(member))
+
+    def may_reach(self, edge: Edge, method: Symbol) -> bool:
+        """Not if the receiver is `super`, or of a class that only shares the base with the method's own."""
+        owner = self.hierarchy.owner(method)
+        above = {each.symbol for each in self.resolver.members.lineage(owner).types}
+        receivers = list(self._receivers(edge))
+        return not receivers or any(
+            type(each) is not Super
+            and (type(each) is not Instance or each.symbol in above or each.symbol.kind not in ("class", "struct"))
+            for each in receivers
+        )
+
+    def _receivers(self, edge: Edge) -> Iterator[object]:
+        unit = edge.source.unit
+        expressions, sites = unit.facts.expressions, memoryview(unit.facts.references[edge.name]).cast("I")
+        for expression, line in zip(sites[:: f.SITE_FIELDS], sites[2 :: f.SITE_FIELDS], strict=True):
+            if line == edge.line:
+                operation, subject, _ = expressions[expression]
+                callee = subject if operation == f.CALL else expression
+                if f.MEMBER <= expressions[callee][0] < f.DEFINITION:
+                    yield from map(plain, options_of(self.resolver.evaluate(unit, expressions[callee][1])))
+                elif type(value := self.resolver.evaluate(unit, callee)) is Named:
+                    yield plain(value.receiver)
+
+
+def is_constructor(symbol: Symbol) -> bool:
+    return symbol.kind == "constructor" or symbol.name in symbol.unit.language.constructors

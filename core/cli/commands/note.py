@@ -1,0 +1,67 @@
+"""`tokendiet note`."""
+
+import sys
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from contextlib import nullcontext
+from pathlib import Path
+
+from tokendiet.core.cli.asking import add_options, ask, specs_from
+from tokendiet.core.plugins.command import Command
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.plugins.text import decode
+
+TARGET = "a symbol, a path, or . for the repository"
+NOTE = "a note's id, or what it is on"
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", dest="action", required=True, metavar="ACTION")
+
+    def action(name: str, summary: str, target: str = "") -> ArgumentParser:
+        sub = actions.add_parser(name, help=summary, description=summary)
+        sub.add_argument("-C", dest="directory", metavar="DIR", default=SUPPRESS, help="run as if started in DIR")
+        if target:
+            sub.add_argument("target", metavar="TARGET", nargs="?" if name == "get" else None, help=target)
+            sub.set_defaults(text=None)
+            add_options(sub)
+        return sub
+
+    action("add", "Store a note", TARGET).add_argument("text", metavar="TEXT", nargs="+")
+    get = action("get", "List notes", f"{TARGET}; a note's id; or words to search for")
+    get.add_argument("--search", dest="text", metavar="WORDS", help="keep the notes with these words")
+    confirm = action("confirm", "Say that a note holds for the code as it is now", NOTE)
+    confirm.add_argument("text", metavar="NEW_TARGET", nargs="?", help="move the note there")
+    action("edit", "Replace a note's text", NOTE).add_argument("text", metavar="TEXT", nargs="+")
+    action("delete", "Delete a note", NOTE)
+    action("export", "Write all notes as text").add_argument("file", nargs="?", default="-", metavar="FILE")
+    action("import", "Add the notes of an exported file").add_argument("file", metavar="FILE")
+
+
+def run(options: Namespace) -> int:
+    if options.action in ("export", "import"):
+        return _exchange(options)
+    target = specs_from(options, [options.target or ""])
+    return ask(options, "notes", action=options.action, target=target, text=options.text)
+
+
+def _exchange(options: Namespace) -> int:
+    from tokendiet.core.memory import exchange
+
+    repository, file = find_repository(options.directory), Path(options.directory, options.file)
+    if options.action == "export":
+        data = exchange.export_notes(repository).encode()
+        with nullcontext(sys.stdout.buffer) if options.file == "-" else file.open("wb") as output:
+            output.write(data)
+        return 0
+    with nullcontext(sys.stdin.buffer) if options.file == "-" else file.open("rb") as source:
+        data = source.read(exchange.MAX_BYTES + 1)
+    if len(data) > exchange.MAX_BYTES:
+        raise UserError(f"Nothing was imported: the file is over {exchange.MAX_BYTES >> 20} MB.")
+    added, known = exchange.import_notes(repository, decode(data))
+    print(f"Notes imported: {added}. Already there: {known}.")
+    return 0
+
+
+EXAMPLES = ("note add Cart.total 'Rounding happens in Money, not here'", "note get Cart", "note confirm 3", "note export notes.jsonl")
+COMMAND = Command("note", "Keep and read notes on symbols, files and the repository", run, configure, EXAMPLES)

@@ -1,0 +1,16 @@
+"""`tokendiet serve`."""
+
+from argparse import Namespace
+
+from tokendiet.core.plugins.command import Command
+from tokendiet.core.server.main import serve
+
+
+def run(options: Namespace) -> int:
+    serve("" if options.directory == "." else options.directory)
+    return 0
+
+
+COMMAND = Command(
+    "serve", "Serve the five tools over MCP on standard input and output", run, examples=("serve -C app",)
+)

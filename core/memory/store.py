@@ -1,0 +1,136 @@
+"""The notes of a repository. All its working trees share them."""
+
+import sqlite3
+import time
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+
+import msgspec
+
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.userdata import open_store
+
+FILE_NAME = "notes.db"
+MAX_TEXT = 2000
+FORMATS = (
+    (
+        "CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, updated REAL NOT NULL, "
+        "anchor TEXT NOT NULL)",
+        "CREATE TABLE revision (value INTEGER NOT NULL)",
+        "INSERT INTO revision VALUES (0)",
+    ),
+)
+
+Place = tuple[str, str]  # a path, and a qualified name or "" for the file itself
+
+
+class Anchor(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a note is about. With no places, it is about the repository."""
+
+    places: tuple[Place, ...] = ()  # where it has been seen, the latest first; branches may differ
+    kind: str = ""  # a definition's kind, "file" for a source file, or "path" for any other file or folder
+    signature: str = ""
+    prints: tuple[str, ...] = ()  # fingerprints of the versions for which the note holds
+    digest: str = ""  # of the whole file at that time: while it is the same, nothing need be parsed
+    mentions: tuple[str, ...] = ()  # names that it refers to, by which it can be found again
+    others: tuple[Place, ...] = ()  # lookalikes that were there already, which the note must never move to
+
+
+class Note(msgspec.Struct, frozen=True):
+    id: int
+    text: str
+    updated: float
+    anchor: Anchor
+
+
+def all_notes(repository: Repository) -> list[Note]:
+    """The latest first."""
+    with _open(repository) as db:
+        return _notes(db)
+
+
+def count_notes(repository: Repository) -> int:
+    with _open(repository) as db:
+        return int(db.execute("SELECT count(*) FROM notes").fetchone()[0])
+
+
+def revision(repository: Repository) -> int:
+    """Differs after every change."""
+    if not (repository.data_dir / FILE_NAME).exists():
+        return 0
+    with _open(repository) as db:
+        return int(db.execute("SELECT value FROM revision").fetchone()[0])
+
+
+def add(repository: Repository, notes: Iterable[tuple[str, float, Anchor]]) -> list[tuple[int, bool]]:
+    """Stores all or none. Gives each note's id, and whether it is new: the same text on the same thing is kept once."""
+    notes = [(checked(text), updated, anchor) for text, updated, anchor in notes]
+    with _open(repository, write=True) as db:
+        known = {(note.text, place): note.id for note in _notes(db) for place in note.anchor.places or [None]}
+        results = []
+        for text, updated, anchor in notes:
+            key = text, next(iter(anchor.places), None)
+            if is_new := key not in known:
+                row = (text, updated, _encode(anchor))
+                known[key] = db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+            results.append((known[key], is_new))
+        _touch(db)
+    return results
+
+
+def update(repository: Repository, note: Note, anchor: Anchor, text: str | None = None) -> None:
+    with _open(repository, write=True) as db:
+        row = (text if text is None else checked(text), time.time(), _encode(anchor), note.id)
+        if not db.execute(
+            "UPDATE notes SET text = coalesce(?, text), updated = ?, anchor = ? WHERE id = ?", row
+        ).rowcount:
+            raise UserError(f"Note {note.id} has just been deleted.")
+        _touch(db)
+
+
+def move(repository: Repository, note: Note, anchor: Anchor) -> None:
+    """Records where the code went, unless somebody has changed the note since it was read."""
+    with _open(repository, write=True) as db:
+        db.execute("UPDATE notes SET anchor = ? WHERE id = ? AND updated = ?", (_encode(anchor), note.id, note.updated))
+        _touch(db)
+
+
+def delete(repository: Repository, note: Note) -> None:
+    with _open(repository, write=True) as db:
+        db.execute("DELETE FROM notes WHERE id = ?", (note.id,))
+        _touch(db)
+
+
+def checked(text: str) -> str:
+    """On one line, so that a note can never pass for another part of a reply."""
+    text = " ".join(text.split())
+    if not text:
+        raise UserError("A note needs `text`.")
+    if len(text) > MAX_TEXT:
+        raise UserError(f"A note may have {MAX_TEXT} characters, and this one has {len(text)}. Shorten or split it.")
+    return text
+
+
+def _open(repository: Repository, *, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
+    return open_store(repository.data_dir / FILE_NAME, FORMATS, write=write)
+
+
+def _notes(db: sqlite3.Connection) -> list[Note]:
+    rows = db.execute("SELECT id, text, updated, anchor FROM notes ORDER BY updated DESC, id DESC")
+    try:
+        return [
+            Note(number, text, when, msgspec.json.decode(anchor, type=Anchor)) for number, text, when, anchor in rows
+        ]
+    except (msgspec.DecodeError, TypeError) as error:
+        damage = sqlite3.DatabaseError(str(error))
+        damage.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise damage from error
+
+
+def _encode(anchor: Anchor) -> str:
+    return msgspec.json.encode(anchor).decode()
+
+
+def _touch(db: sqlite3.Connection) -> None:
+    db.execute("UPDATE revision SET value = random()")

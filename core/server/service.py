@@ -1,0 +1,104 @@
+"""Answers tool calls for one agent. Long indexing happens in the background, and calls meanwhile say how far it is."""
+
+import os
+import threading
+import time
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from typing import TypeVar
+
+from tokendiet.core.answers import tools
+from tokendiet.core.index.workspace import BuildingError, Patience, Workspace
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.repository import Repository
+from tokendiet.core.server.roots import choose_repository
+
+T = TypeVar("T")
+
+PATIENCE = Patience(files=200, seconds=1)
+BUILD_SECONDS = 2  # how long a call waits for files to be parsed
+CHECK_SECONDS = 10  # and for the first comparison of the index with the disk
+
+
+class Build:
+    """Brings the index up to date in a thread, with a workspace of its own."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.done = self.total = 0
+        self._thread = threading.Thread(target=self._run, args=(repository,), daemon=True)
+        self._thread.start()
+
+    def finishes_soon(self) -> bool:
+        self._thread.join(BUILD_SECONDS)
+        deadline = time.monotonic() + CHECK_SECONDS
+        while self._thread.is_alive() and not self.total and time.monotonic() < deadline:
+            self._thread.join(0.1)
+        return not self._thread.is_alive()
+
+    def _run(self, repository: Repository) -> None:
+        # The next call meets the same fault, and tells the agent.
+        with suppress(UserError, OSError), closing(Workspace(repository)) as workspace:
+            while True:
+                try:
+                    return workspace.ask(lambda _: None, Patience(seconds=1), self._report)
+                except BuildingError as other_process:
+                    self._report(other_process.done, other_process.total)
+
+    def _report(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+
+
+class Service:
+    def __init__(self, directory: str, roots: Callable[[], Sequence[str]]) -> None:
+        self._directory, self._roots = directory, roots
+        self._chosen_from: Sequence[str] = ()
+        self._workspace: Workspace | None = None
+        self._build: Build | None = None
+        self._session = f"server-{time.time():.0f}-{os.getpid()}"
+
+    def start(self) -> None:
+        """Does ahead of the first call what it would wait for."""
+        with suppress(Exception):  # a call would meet the same fault, and tell the agent
+            self._answer_with(lambda workspace: workspace.ask(tools.warm, PATIENCE))
+
+    def answer(self, name: str, arguments: Mapping[str, object]) -> tuple[str, bool]:
+        """The text for the agent, and whether it is an error."""
+
+        def ask(workspace: Workspace) -> str:
+            return tools.call(workspace, name, arguments, via="tool", session=self._session, patience=PATIENCE).text
+
+        try:
+            return self._answer_with(ask), False
+        except BuildingError as error:
+            so_far = f": {error.done} of {error.total} files so far" if error.total else ""
+            return f"The index is being built{so_far}, so this call was not run. Call again shortly.", False
+        except (UserError, OSError) as error:
+            return str(error), True
+        except Exception as error:
+            traceback.print_exc()
+            return f"tokendiet failed ({type(error).__name__}: {str(error)[:200]}). Search and read for this one.", True
+
+    def _answer_with(self, ask: Callable[[Workspace], T]) -> T:
+        workspace = self._open()
+        if self._build is None:
+            try:
+                return ask(workspace)
+            except BuildingError:
+                self._build = Build(workspace.repository)
+        if not self._build.finishes_soon():
+            raise BuildingError(self._build.done, self._build.total)
+        self._build = None
+        return ask(workspace)
+
+    def _open(self) -> Workspace:
+        roots = self._roots()
+        if self._workspace is None or roots != self._chosen_from or self._workspace.repository.git_dir is None:
+            repository = choose_repository(self._directory, roots)
+            if self._workspace is None or repository != self._workspace.repository:
+                previous, self._workspace = self._workspace, Workspace(repository, watch=True)
+                self._build = None
+                if previous:
+                    previous.close()
+            self._chosen_from = roots
+        return self._workspace

@@ -1,0 +1,153 @@
+"""The server's end of the pipes, and the opening of the protocol.
+
+The SDK takes over a second to import, and some agents leave out a server that is that slow. So the handshake and the
+tool list are answered here, from the static table, and everything else is handed to the SDK once it is up.
+"""
+
+import json
+import os
+import sys
+import threading
+from queue import SimpleQueue
+from typing import Any
+
+from tokendiet.core import __version__
+from tokendiet.core.answers.schemas import TOOLS
+
+NAME = "tokendiet"
+VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+METHOD_NOT_FOUND = -32601
+REPLAYED = "tokendiet-replayed"
+ROOTS = "tokendiet-roots"
+DRAIN_SECONDS = 20
+
+Message = dict[str, Any]
+
+
+def tool_list() -> list[Message]:
+    return [
+        {
+            "name": name,
+            "description": tool.description,
+            "inputSchema": {"type": "object", "properties": tool.parameters}
+            | ({"required": list(tool.required)} if tool.required else {}),
+            "annotations": {"readOnlyHint": name != "notes", "openWorldHint": False},
+        }
+        for name, tool in TOOLS.items()
+    ]
+
+
+class Wire:
+    def __init__(self) -> None:
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.fdopen(os.dup(1), "wb")
+        # Nothing that we or our children print or read may touch the protocol.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._state = threading.Condition()
+        self._unanswered: set[str] = set()
+        self._initialized = self._has_roots = False
+        self.for_sdk: SimpleQueue[str] = SimpleQueue()
+        self.opened = threading.Event()  # the client has its tools, so slow work may start
+        self.roots: list[str] = []
+        self.roots_known = threading.Event()
+        self.roots_known.set()
+
+    def listen(self) -> None:
+        """Runs until the input ends and what was asked has been answered. Then the process ends."""
+        try:
+            for line in self._input:
+                self._receive(line.decode(errors="replace"))
+            self.roots_known.set()
+            with self._state:
+                self._state.wait_for(lambda: not self._unanswered, DRAIN_SECONDS)
+        finally:
+            leave()
+
+    def from_sdk(self, line: str) -> None:
+        message = json.loads(line)
+        if message.get("id") != REPLAYED:
+            self._write(line)
+            self._settle(message.get("id"))
+
+    def _receive(self, line: str) -> None:
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            message = None
+        if not isinstance(message, dict):
+            self.for_sdk.put(line)
+        elif not self._answer(message):
+            if "id" in message and "method" in message:
+                with self._state:
+                    self._unanswered.add(repr(message["id"]))
+                self.opened.set()
+            self.for_sdk.put(line)
+
+    def _answer(self, message: Message) -> bool:
+        """Whether the message is dealt with, so that the SDK need not see it."""
+        method, params = message.get("method"), _table(message.get("params"))
+        reply = {"id": message.get("id")}
+        if method == "server/discover":  # clients then fall back to `initialize`
+            self._send(reply | {"error": {"code": METHOD_NOT_FOUND, "message": "Method not found"}})
+        elif method == "initialize":
+            self._send(reply | {"result": self._initialize(params)})
+        elif method == "ping" and self._initialized:
+            self._send(reply | {"result": {}})
+        elif method == "tools/list" and self._initialized:
+            self._send(reply | {"result": {"tools": tool_list()}})
+            self.opened.set()
+        elif method in ("notifications/initialized", "notifications/roots/list_changed"):
+            if self._has_roots:
+                self.roots_known.clear()
+                self._send({"id": ROOTS, "method": "roots/list"})
+        elif method is None and message.get("id") == ROOTS:
+            roots = _table(message.get("result")).get("roots")
+            self.roots = [str(_table(root).get("uri")) for root in roots] if isinstance(roots, list) else []
+            self.roots_known.set()
+        else:
+            if method == "notifications/cancelled":
+                self._settle(params.get("requestId"))
+            return False
+        return True
+
+    def _initialize(self, params: Message) -> Message:
+        version = params["protocolVersion"] if params.get("protocolVersion") in VERSIONS else VERSIONS[-1]
+        about = {"name": NAME, "version": __version__}
+        self._initialized, self._has_roots = True, "roots" in _table(params.get("capabilities"))
+        replayed = {"protocolVersion": version, "capabilities": {}, "clientInfo": about}
+        self.for_sdk.put(_line({"id": REPLAYED, "method": "initialize", "params": replayed}))
+        self.for_sdk.put(_line({"method": "notifications/initialized"}))
+        return {"protocolVersion": version, "capabilities": {"tools": {}}, "serverInfo": about}
+
+    def _settle(self, request: object) -> None:
+        with self._state:
+            self._unanswered.discard(repr(request))
+            self._state.notify()
+
+    def _send(self, message: Message) -> None:
+        self._write(_line(message))
+
+    def _write(self, line: str) -> None:
+        with self._state:
+            try:
+                self._output.write(line.encode(errors="replace"))
+                self._output.flush()
+            except OSError:
+                leave()
+
+
+def leave() -> None:
+    """Ends the process, whatever its threads are doing. Both stores are safe to leave at any moment."""
+    try:
+        sys.stderr.flush()
+    finally:
+        os._exit(0)
+
+
+def _line(message: Message) -> str:
+    return json.dumps({"jsonrpc": "2.0", **message}, separators=(",", ":")) + "\n"
+
+
+def _table(value: object) -> Message:
+    return value if isinstance(value, dict) else {}

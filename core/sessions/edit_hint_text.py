@@ -1,0 +1,103 @@
+"""The words of the edit hint."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+
+from tokendiet.core.answers.budget import Item, Section, fit
+from tokendiet.core.answers.past import Difference, compare, dangling, with_earlier
+from tokendiet.core.answers.search import Search
+from tokendiet.core.answers.signatures import squashed
+from tokendiet.core.answers.sites import plural
+from tokendiet.core.graph.graph import Edge, Graph
+from tokendiet.core.graph.targets import DIRECT
+from tokendiet.core.index import facts as f
+from tokendiet.core.index import location
+from tokendiet.core.index.parsing import Job, Parsed
+from tokendiet.core.index.store import Store
+from tokendiet.core.index.workspace import BuildingError, Patience, Workspace
+from tokendiet.core.plugins.repository import Repository
+
+BUDGET = 150
+WORK = 300
+PATIENCE = Patience(files=60, seconds=0.5)
+
+
+def hint(repository: Repository, paths: Sequence[str], replaced: str | None) -> str:
+    """Asking brings the index up to date, so the same change is never told twice."""
+    versions = _as_indexed(repository, paths)
+    with suppress(BuildingError), closing(Workspace(repository)) as workspace:
+        return workspace.ask(lambda graph: _text(graph, versions, replaced), PATIENCE) if versions else ""
+    return ""
+
+
+def _as_indexed(repository: Repository, paths: Sequence[str]) -> list[Parsed]:
+    store = Store(location.index_file(repository))
+    with closing(store.db):
+        if not store.is_for(location.owner_of(store.file)):
+            return []
+        with store.transaction():
+            return [
+                Parsed(
+                    Job(file.path, file.language),
+                    file.stamp,
+                    file.digest,
+                    lines=file.lines,
+                    namespaces=file.namespaces,
+                    facts=store.facts(file),
+                    symbols=tuple(row[1:] for row in store.db.execute("SELECT * FROM symbols WHERE file = ?", (file.id,))),
+                )
+                for file in map(store.files().get, paths)
+                if file and file.is_source
+            ]
+
+
+def _text(graph: Graph, versions: Sequence[Parsed], replaced: str | None) -> str:
+    changes = [(old.job.path, each) for old in versions for each in _differences(graph, old, replaced)]
+    if not changes:
+        return ""
+    with with_earlier(graph, versions) as earlier:
+        search = Search(earlier, WORK)
+        edges = {
+            (path, each): [use.edge for use in search.uses(unit.symbol(each.old or 0)) if not use.via]
+            for path, each in changes
+            if (unit := earlier.snapshot.unit(path))
+        }
+    edited = {old.job.path for old in versions}
+    sections = []
+    for (_, change), found in edges.items():
+        calls = [each for each in found if (each.kind, each.confidence) == ("call", DIRECT) and each.source.path not in edited]
+        if calls := dangling(graph, calls) if change.how == "removed" else calls:
+            sections.append(_section(change, calls, at_least=bool(search.left_out())))
+    return fit(sections, BUDGET, ending="and more; impact lists them").text if sections else ""
+
+
+def _differences(graph: Graph, old: Parsed, replaced: str | None) -> list[Difference]:
+    before, unit = f.unpack(old.facts), graph.snapshot.unit(old.job.path)
+    if unit is None:
+        deleted = not (graph.repository.root / old.job.path).exists()
+        return [each._replace(how="removed") for each in compare(before, before) if each.name and deleted]
+    if len(unit.facts.unparsed) > len(before.unparsed):  # half-written code hides definitions
+        return []
+    found = [each for each in compare(before, unit.facts) if each.how in ("removed", "signature")]
+    return [each for each in found if _is_this_edit(before.definitions[each.old or 0], each.how, replaced)]
+
+
+def _is_this_edit(old: f.Definition, how: str, replaced: str | None) -> bool:
+    """The index may be older than the file was before the edit, as after a switch of branches."""
+    if not replaced:
+        return True
+    signature, code = squashed(old.signature), squashed(replaced)
+    if how == "removed" or code.count(old.name) > 1:
+        return signature[: len(old.name) + 30] in code or code in signature
+    return old.name in code or any(line in signature for line in map(squashed, replaced.split("\n")) if line)
+
+
+def _section(change: Difference, calls: Sequence[Edge], *, at_least: bool) -> Section:
+    by_file: dict[str, list[str]] = {}
+    places = sorted({(edge.source.is_test, edge.source.path, edge.line) for edge in calls})
+    for _, path, line in places:
+        by_file.setdefault(path, []).append(str(line))
+    what = "is gone" if change.how == "removed" else "has a new signature"
+    heading = f"tokendiet: {change.name} {what}; check {'at least ' * at_least}{plural(len(places), 'call')} elsewhere:"
+    items = [Item(f"{path}:{','.join(lines[:8])}{',...' * (len(lines) > 8)}") for path, lines in by_file.items()]
+    return Section(heading, items, "and {} more files; impact lists them".format, separator=" ")
