@@ -62,7 +62,11 @@ def changed_symbols(graph: Graph, revisions: str = "", max_files: int = MAX_FILE
             changes.unexamined.append(path)
         else:
             old = _stored(graph.repository, Job(path, language), old_blob)
-            new = _current(graph, current) if new_blob is None else _stored(graph.repository, Job(path, language), new_blob)
+            new = (
+                _current(graph, current)
+                if new_blob is None
+                else _stored(graph.repository, Job(path, language), new_blob)
+            )
             found = [_change(path, each, new, current) for each in _differences(old, new)]
             changes.symbols.extend(found)
             if old and any(each.how == "removed" for each in found):
@@ -87,8 +91,12 @@ def _changed_files(repository: Repository, revisions: str) -> dict[str, tuple[st
     files: dict[str, tuple[str, str | None]] = {}
     if not ends:  # before the first commit, everything is new
         new = repository.git("ls-files", "-z", "--others", "--exclude-standard", *([] if span else ["--cached"]))
-        files = {path: ("", None) for path in os.fsdecode(new or b"").split("\0")[:-1]}
-    raw = repository.git("diff", "--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", span, "--") if span else b""
+        files = dict.fromkeys(os.fsdecode(new or b"").split("\x00")[:-1], ("", None))
+    raw = (
+        repository.git("diff", "--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", span, "--")
+        if span
+        else b""
+    )
     if raw is None:
         raise UserError("git could not list the changes. Run `git diff` to see why, or name the symbols or files.")
     fields = os.fsdecode(raw).split("\0")
@@ -119,7 +127,9 @@ def _differences(old: Version | None, new: Version | None) -> Iterator[Differenc
     if old is None or new is None:
         for version, how in ((old, "removed"), (new, "added")):
             for each in compare(version.facts, version.facts) if version else ():
-                yield Difference("removed", each.name, each.old, None) if how == "removed" else each._replace(how="added")
+                yield (
+                    Difference("removed", each.name, each.old, None) if how == "removed" else each._replace(how="added")
+                )
         return
     before, after = _own_lines(old), _own_lines(new)
     for each in compare(old.facts, new.facts):
@@ -135,7 +145,10 @@ def _own_lines(version: Version) -> list[list[str]]:
         if index and each.name and not each.flags & f.HIDDEN:
             for number in range(each.start - 1, min(each.end, len(owners))):
                 shared = owners[number]
-                owners[number] = [*(other for other in shared if other and _touches(definitions[other], number + 1)), index]
+                owners[number] = [
+                    *(other for other in shared if other and _touches(definitions[other], number + 1)),
+                    index,
+                ]
     own: list[list[str]] = [[] for _ in definitions]
     for line, indexes in zip(version.lines, owners, strict=True):
         for index in indexes if line.strip() else ():

@@ -12,7 +12,17 @@ from tokendiet.core.answers.impact_tests import command_section
 from tokendiet.core.answers.impact_walk import Reach, broken_uses, walk
 from tokendiet.core.answers.notes_shown import notes_section
 from tokendiet.core.answers.search import Use
-from tokendiet.core.answers.sites import SiteItems, cut, files_of, inline, named_places, one_per_line, plural, tally, use_data
+from tokendiet.core.answers.sites import (
+    SiteItems,
+    cut,
+    files_of,
+    inline,
+    named_places,
+    one_per_line,
+    plural,
+    tally,
+    use_data,
+)
 from tokendiet.core.answers.source import clip, describe, title
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
@@ -25,6 +35,7 @@ MAX_OVERLOADS = 30
 MAX_WITH_NOTES = 5
 PER_LINE = 12
 FEW = 4
+COMMAND_SHARE = 0.15
 NO_TESTS = "tests: none found. That does not make the change safe: tests may reach it dynamically or further out."
 
 _surely_git = re.compile(r"HEAD(\W.*)?|.*\.\..*")
@@ -87,7 +98,11 @@ def _add_target(graph: Graph, subject: Subject, spec: str) -> None:
     elif is_revision(graph.repository, spec):
         _add_changes(graph, subject, spec)
     else:
-        heading, *near = [f"git knows no range `{clip(spec, 80)}`."] if ".." in spec and "/" not in spec else targets.not_found(graph, spec)
+        heading, *near = (
+            [f"git knows no range `{clip(spec, 80)}`."]
+            if ".." in spec and "/" not in spec
+            else targets.not_found(graph, spec)
+        )
         subject.sections.append(Section(heading, [Item(line) for line in near]))
         subject.unresolved.append(spec)
 
@@ -103,7 +118,9 @@ def _add_changes(graph: Graph, subject: Subject, revisions: str) -> None:
     count = sum(bool(each.name) for each in changes.symbols)
     heading = f"{what}: {plural(count, 'definition')} in {plural(len(by_file), 'source file')}"
     items = [item for path, found in by_file.items() for item in _grouped(path, _change_names(found))]
-    subject.sections.append(Section(heading if by_file else f"no {what} to source files", items, cut("lines of changes")))
+    subject.sections.append(
+        Section(heading if by_file else f"no {what} to source files", items, cut("lines of changes"))
+    )
     if any(not each.name and each.how == "changed" for each in changes.symbols):
         subject.sections.append(Section("top-level changes are not followed; impact on the file follows all of it"))
     subject.sections.append(inline("changed too, effects unknown:", changes.other_files))
@@ -131,7 +148,11 @@ def _uses(graph: Graph, everything: Sequence[Use], reach: Reach, seeds: Sequence
     sure = [use for use in lines if use.is_sure and use.edge.kind != "import"]
     outside = [use for use in sure if not use.edge.source.is_test]
     in_tests = [use for use in sure if use.edge.source.is_test]
-    heading = f"uses: {tally(outside)} in {files_of(outside)}" if outside else "uses: none found outside tests; dynamic or external ones may exist"
+    heading = (
+        f"uses: {tally(outside)} in {files_of(outside)}"
+        if outside
+        else "uses: none found outside tests; dynamic or external ones may exist"
+    )
     sections = [Section(heading, SiteItems(graph, outside), cut("uses"), 4)] if seeds else []
     sections.append(inline("overrides and bases:", named_places(reach.overrides, ""), 1))
     sections += [_line_numbers("imports", imports, 1), _line_numbers("uses in tests", in_tests, 2)]
@@ -157,7 +178,7 @@ def _tests(graph: Graph, reach: Reach, budget: int) -> tuple[list[Section], list
     counts = Counter(test.path for test in reach.tests)
     nearest = {path: min(hop for test, hop in reach.tests.items() if test.path == path) for path in counts}
     tests = sorted(reach.tests, key=lambda test: (nearest[test.path], -counts[test.path], test))
-    command, commands = command_section(graph, tests, budget)
+    command, commands = command_section(graph, tests, budget * COMMAND_SHARE)
     heading = f"tests that reach it: {len(tests)} in {plural(len(counts), 'file')}"
     paths = [] if commands else list(dict.fromkeys(test.path for test in tests))
     return [Section(heading, [Item(f"  {path}") for path in paths], cut("test files"), 2), command, fixtures], commands
@@ -173,7 +194,9 @@ def _further(reach: Reach) -> list[Section]:
         items = [item for path, names in by_file.items() for item in _grouped(path, names)]
         heading = f"hop {hop}: {plural(sum(map(len, by_file.values())), 'dependent')}"
         sections += [Section(heading, items, cut("rows"), 2 / hop**2)] if items else []
-    unfollowed = f"not followed further: {plural(reach.unfollowed, 'dependent')}; raise depth and budget"
+    unfollowed = (
+        f"not followed further: {plural(reach.unfollowed, 'dependent')}; more depth and budget may find more tests"
+    )
     return [*sections, Section(unfollowed if reach.unfollowed else "")]
 
 

@@ -13,7 +13,7 @@ from tokendiet.core.tokens import weigh
 
 MAX_NAMED = 12
 MAX_FILES = 40
-SHARE_OF_BUDGET = 0.2
+RUN = "run:"
 
 
 def test_around(symbol: Symbol) -> Symbol | None:
@@ -29,26 +29,23 @@ def runnable(graph: Graph, helper: Symbol) -> Symbol | None:
     return None
 
 
-def command_section(graph: Graph, tests: Sequence[Symbol], budget: int) -> tuple[Section, list[str]]:
+def command_section(graph: Graph, tests: Sequence[Symbol], room: float) -> tuple[Section, list[str]]:
     """`tests` come nearest first. They are named one by one, or by file, or the nearest files only, as room allows."""
-    paths = list(dict.fromkeys(test.path for test in tests))
-    for heading, chosen in _selections(tests, paths):
-        commands = _commands(graph, chosen)
-        if weigh("\n".join(commands)) <= budget * SHARE_OF_BUDGET or len(chosen) == 1:
-            break
-    complete = _commands(graph, [test.unit.symbol(0) for test in tests]) if "nearest" in heading else commands
+    options = ((heading, _commands(graph, chosen), len(chosen)) for heading, chosen in _selections(tests))
+    heading, commands, _ = next(each for each in options if each[2] == 1 or weigh("\n".join(each[1])) <= room)
+    complete = commands if heading == RUN else _commands(graph, [test.unit.symbol(0) for test in tests])
     items = [Item(command) for command in commands]
     return Section(heading if items else "", items, "cut: {} commands; raise budget".format, 6, " ; "), complete
 
 
-def _selections(tests: Sequence[Symbol], paths: list[str]) -> Iterator[tuple[str, Sequence[Symbol]]]:
+def _selections(tests: Sequence[Symbol]) -> Iterator[tuple[str, Sequence[Symbol]]]:
     if len(tests) <= MAX_NAMED:
-        yield "run:", tests
+        yield RUN, tests
     files = list(dict.fromkeys(test.unit.symbol(0) for test in tests))
     count = min(len(files), MAX_FILES)
     while count:
-        some = f"run (the nearest {count} of {plural(len(paths), 'file')}):"
-        yield "run:" if count == len(files) else some, files[:count]
+        some = f"run (the nearest {count} of {plural(len(files), 'file')}):"
+        yield RUN if count == len(files) else some, files[:count]
         count = count * 3 // 4
 
 
@@ -58,7 +55,7 @@ def _commands(graph: Graph, tests: Sequence[Symbol]) -> list[str]:
     for test in dict.fromkeys(tests):
         if not chosen.intersection([test.unit.symbol(0), *_outermost_first(test)][:-1]):
             by_family.setdefault(test.unit.family, []).append(test)
-    commands = []
+    commands: list[str] = []
     for group in by_family.values():
         if write := group[0].unit.language.test_commands:
             named = [Test(test.path, tuple(each.name for each in _outermost_first(test))) for test in group]

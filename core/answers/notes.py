@@ -60,7 +60,9 @@ def _add(graph: Graph, target: str, text: str) -> tuple[str, Located]:
 def _confirm(graph: Graph, target: str, new_target: str) -> tuple[str, Located]:
     found = _one(graph, target)
     if found.state == "orphaned" and not new_target:
-        raise NotDoneError(f"The code of note {found.note.id} is gone. Confirm it with its new target as text, or delete it.")
+        raise NotDoneError(
+            f"The code of note {found.note.id} is gone. Confirm it with its new target as text, or delete it."
+        )
     anchor = found.note.anchor
     if new_target and (found.state == "orphaned" or targets.resolve(graph, new_target)):
         anchor = _anchor(graph, new_target)
@@ -94,10 +96,16 @@ def _get(graph: Graph, target: str, text: str, budget: int) -> Answer:
     data = {"notes": list(map(note_data, found))}
     if not found:
         total = store.count_notes(graph.repository)
-        return plain(f"No note matches; get without a target lists all {total}." if total else "No notes yet.", budget, data)
+        return plain(
+            f"No note matches; get without a target lists all {total}." if total else "No notes yet.", budget, data
+        )
     items = [Item(f"{note_line(each)} [{time.strftime('%Y-%m-%d', time.gmtime(each.note.updated))}]") for each in found]
-    advice = "; confirm, edit or delete those that are not fresh" if any(each.state != "fresh" for each in found) else ""
-    section = Section(plural(len(found), "note") + advice, items, "cut: {} more; search with text, or raise budget".format)
+    advice = (
+        "; confirm, edit or delete those that are not fresh" if any(each.state != "fresh" for each in found) else ""
+    )
+    section = Section(
+        plural(len(found), "note") + advice, items, "cut: {} more; search with text, or raise budget".format
+    )
     fitted = fit([section], budget)
     return Answer(fitted.text, data, notes=fitted.shown[0])
 
@@ -128,7 +136,9 @@ def _one(graph: Graph, target: str) -> Located:
         return found[0]
     lines = [clip(note_line(each)) for each in found[:MAX_LINES]]
     problem = f"{len(found)} notes are on" if found else "There is no note"
-    raise NotDoneError("\n".join([f"{problem} `{clip(target, 80)}`. Give a note's id as target; get lists them.", *lines]))
+    raise NotDoneError(
+        "\n".join([f"{problem} `{clip(target, 80)}`. Give a note's id as target; get lists them.", *lines])
+    )
 
 
 def _anchor(graph: Graph, target: str) -> Anchor:

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 from tokendiet.core.answers.signatures import squashed
 from tokendiet.core.graph.graph import Edge, Graph
-from tokendiet.core.graph.snapshot import FactsCache
+from tokendiet.core.graph.snapshot import FactsCache, Symbol
 from tokendiet.core.graph.targets import DIRECT
 from tokendiet.core.index import facts as f
 from tokendiet.core.index.parsing import Parsed
+from tokendiet.core.index.paths import Paths
 from tokendiet.core.index.store import File, Store
 
 How = Literal["removed", "signature", "changed", "added"]
@@ -81,7 +82,8 @@ def with_earlier(graph: Graph, versions: Sequence[Parsed]) -> Iterator[Graph]:
         kept = f"SELECT * FROM main.symbols WHERE file NOT IN ({replaced})"
         db.execute(f"CREATE TEMP VIEW symbols AS {kept} UNION ALL SELECT * FROM earlier")
         facts = _EarlierFacts(snapshot.facts, {old.job.path: old for old in versions})
-        yield Graph(graph.repository, snapshot.store, files, snapshot.packs, facts)
+        layout = snapshot.layout if len(files) == len(graph.all_files) else Paths(files)
+        yield Graph(graph.repository, snapshot.store, files, layout, snapshot.packs, facts)
     finally:
         db.execute("DROP VIEW IF EXISTS temp.symbols")
         db.execute("DROP TABLE temp.earlier")
@@ -91,10 +93,19 @@ def dangling(graph: Graph, edges: Iterable[Edge]) -> list[Edge]:
     """Those edges of an earlier graph that are still in the code, and that nothing else has taken over."""
     found = []
     for edge in edges:
-        unit = graph.snapshot.unit(edge.source.path)
-        if unit and unit.file.digest == edge.source.unit.file.digest:
-            source = unit.symbol(edge.source.index)
-            now = (each for each in graph.outgoing(source) if (each.line, each.name) == (edge.line, edge.name))
+        for source, line in _still_there(graph, edge):
+            now = (each for each in graph.outgoing(source) if (each.line, each.name) == (line, edge.name))
             if not any(each.confidence == DIRECT for each in now):
-                found.append(edge._replace(source=source))
+                found.append(edge._replace(source=source, line=line))
     return found
+
+
+def _still_there(graph: Graph, edge: Edge) -> list[tuple[Symbol, int]]:
+    unit = graph.snapshot.unit(edge.source.path)
+    if unit is None or unit.file.digest == edge.source.unit.file.digest:
+        return [(unit.symbol(edge.source.index), edge.line)] if unit else []
+    # Its own file has changed too, so it is looked for by the names of the reference and of what it is in.
+    sites = memoryview(unit.facts.references.get(edge.name, b"")).cast("I")
+    owners = (unit.symbol(unit.visible(owner)) for owner in sites[3 :: f.SITE_FIELDS])
+    places = zip(owners, sites[2 :: f.SITE_FIELDS], strict=True)
+    return [(owner, line) for owner, line in places if owner.qualified == edge.source.qualified]

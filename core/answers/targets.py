@@ -72,7 +72,11 @@ def find_paths(graph: Graph, text: str) -> list[str]:
 def is_own_path(graph: Graph, path: str) -> bool:
     """Whether a relative path is a file or folder of the repository that git does not ignore."""
     root = graph.repository.root
-    if not os.path.exists(root / path) or not (root / path).resolve().is_relative_to(root) or path.startswith(("/", "..")):
+    if (
+        not os.path.exists(root / path)
+        or not (root / path).resolve().is_relative_to(root)
+        or path.startswith(("/", ".."))
+    ):
         return False
     return graph.repository.git("ls-files", "--cached", "--others", "--exclude-standard", "--", path) != b""
 

@@ -44,7 +44,9 @@ def _as_indexed(repository: Repository, paths: Sequence[str]) -> list[Parsed]:
                     lines=file.lines,
                     namespaces=file.namespaces,
                     facts=store.facts(file),
-                    symbols=tuple(row[1:] for row in store.db.execute("SELECT * FROM symbols WHERE file = ?", (file.id,))),
+                    symbols=tuple(
+                        row[1:] for row in store.db.execute("SELECT * FROM symbols WHERE file = ?", (file.id,))
+                    ),
                 )
                 for file in map(store.files().get, paths)
                 if file and file.is_source
@@ -65,7 +67,11 @@ def _text(graph: Graph, versions: Sequence[Parsed], replaced: str | None) -> str
     edited = {old.job.path for old in versions}
     sections = []
     for (_, change), found in edges.items():
-        calls = [each for each in found if (each.kind, each.confidence) == ("call", DIRECT) and each.source.path not in edited]
+        calls = [
+            each
+            for each in found
+            if (each.kind, each.confidence) == ("call", DIRECT) and each.source.path not in edited
+        ]
         if calls := dangling(graph, calls) if change.how == "removed" else calls:
             sections.append(_section(change, calls, at_least=bool(search.left_out())))
     return fit(sections, BUDGET, ending="and more; impact lists them").text if sections else ""

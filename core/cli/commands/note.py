@@ -63,5 +63,10 @@ def _exchange(options: Namespace) -> int:
     return 0
 
 
-EXAMPLES = ("note add Cart.total 'Rounding happens in Money, not here'", "note get Cart", "note confirm 3", "note export notes.jsonl")
+EXAMPLES = (
+    "note add Cart.total 'Rounding happens in Money, not here'",
+    "note get Cart",
+    "note confirm 3",
+    "note export notes.jsonl",
+)
 COMMAND = Command("note", "Keep and read notes on symbols, files and the repository", run, configure, EXAMPLES)
