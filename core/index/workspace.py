@@ -22,13 +22,13 @@ from tokendiet.core.index.freshness import Changes, Freshness
 from tokendiet.core.index.packs import Packs
 from tokendiet.core.index.paths import Paths
 from tokendiet.core.index.store import File, Store
-from tokendiet.core.index.update import Progress, apply
+from tokendiet.core.index.update import IN_PROCESS_FILES, Progress, apply
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.settings import load_settings
 from tokendiet.core.userdata import DAMAGED
 
-__all__ = ["BuildingError", "Patience", "Progress", "Workspace"]
+__all__ = ["IN_PROCESS_FILES", "BuildingError", "Patience", "Progress", "Workspace"]
 
 T = TypeVar("T")
 
