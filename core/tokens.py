@@ -1,14 +1,49 @@
-"""A fast estimate of a text's size in tokens, which errs on the high side."""
+"""A fast estimate of a text's size in tokens, which errs on the high side.
 
+It is the cl100k encoding with only its commonest merges. The full encoding makes the same merges and then more, so it
+never needs more tokens. `vocabulary.json` holds them, from OpenAI's tiktoken (MIT); `bench.vocabulary` writes it.
+"""
+
+import json
+import os
 import re
+from functools import cache, lru_cache
 
-_pieces = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,3}|\d{1,3}|\n[ \t]*|[ \t]{2,}|[!-/:-@\[-`{-~]{1,2}|[^\x00-\x7f]")
+MAX_PIECE = 100  # merging takes time with the square of a piece's length
+UNKNOWN = 1 << 30
+
+_pieces = re.compile(
+    r"'(?i:[sdmt]|ll|ve|re)|(?:[^\r\n\w]|_)?+[^\W\d_]+|\d{1,3}| ?(?:[^\s\w]|_)++[\r\n]*|\s++\Z|\s{0,500}[\r\n]|\s+(?!\S)|\s"
+)
 
 
 def estimate(text: str) -> int:
-    return len(_pieces.findall(text)) + len(text.encode(errors="replace")) - len(text)
+    return sum(map(_tokens, _pieces.findall(text)))
 
 
-def weigh(text: str) -> float:
-    """The estimate before rounding. The weights of a text's lines add up to at least that of the whole."""
-    return estimate(text)
+@cache
+def _ranks() -> dict[str, int]:
+    """Each character of a key stands for a byte."""
+    with open(os.path.join(os.path.dirname(__file__), "vocabulary.json"), "rb") as file:
+        merges = json.load(file)
+    return dict(zip(merges, range(len(merges)), strict=True))
+
+
+@lru_cache(maxsize=1 << 15)
+def _tokens(piece: str) -> int:
+    data, ranks = piece.encode(errors="surrogatepass").decode("latin-1"), _ranks()
+    if len(data) > MAX_PIECE:
+        return sum(_merged(data[start : start + MAX_PIECE], ranks) + 1 for start in range(0, len(data), MAX_PIECE))
+    return 1 if data in ranks else _merged(data, ranks)
+
+
+def _merged(data: str, ranks: dict[str, int]) -> int:
+    parts = list(data)
+    pairs = [ranks.get(data[index : index + 2], UNKNOWN) for index in range(len(data) - 1)]
+    while pairs and (best := min(pairs)) != UNKNOWN:
+        index = pairs.index(best)
+        parts[index] += parts.pop(index + 1)
+        del pairs[index]
+        for near in range(max(index - 1, 0), min(index + 1, len(pairs))):
+            pairs[near] = ranks.get(parts[near] + parts[near + 1], UNKNOWN)
+    return len(parts)

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tokendiet.core.tokens import weigh
+from tokendiet.core.tokens import estimate
 
 MAX_BYTES = 20_000
 MORE_CUT = "cut: more follows; raise budget"
@@ -38,15 +38,15 @@ class Fitted(NamedTuple):
 
 
 class _Room:
-    def __init__(self, tokens: float, size: int) -> None:
+    def __init__(self, tokens: int, size: int) -> None:
         self.tokens, self.size = tokens, size
 
-    def take(self, text: str) -> float | None:
+    def take(self, text: str) -> int | None:
         """Sets room aside for a line and returns its tokens, or None if it does not fit."""
         if not text:
             return 0
         size = len(text.encode(errors="replace")) + 1
-        if size > self.size or (tokens := weigh(text + "\n")) > self.tokens:
+        if size > self.size or (tokens := estimate(text + "\n")) > self.tokens:
             return None
         self.tokens -= tokens
         self.size -= size
@@ -54,12 +54,28 @@ class _Room:
 
     def give(self, text: str) -> None:
         if text:
-            self.tokens += weigh(text + "\n")
+            self.tokens += estimate(text + "\n")
             self.size += len(text.encode(errors="replace")) + 1
 
 
 def fit(sections: Sequence[Section], budget: int, max_bytes: int = MAX_BYTES, ending: str = MORE_CUT) -> Fitted:
     """The most that fits in both limits. If even the headings do not, the last sections give way to `ending`."""
+    allowed = budget
+    while True:
+        fitted = _fit(sections, allowed, max_bytes, ending)
+        # Joined, the parts can come to a little more than they did one by one.
+        if (excess := estimate(fitted.text) - max(budget, 0)) <= 0:
+            return fitted
+        allowed -= excess
+
+
+def plain(text: str, budget: int, data: Mapping[str, Any] | None = None) -> Answer:
+    """A message, cut by lines."""
+    first, *rest = text.split("\n")
+    return Answer(fit([Section(first, [Item(line) for line in rest])], budget).text, data or {"message": text})
+
+
+def _fit(sections: Sequence[Section], budget: int, max_bytes: int, ending: str) -> Fitted:
     room = _Room(budget, max_bytes)
     shown = [len(section.items) for section in sections]
     if all(room.take(section.heading) is not None and _take_all(room, section) for section in sections):
@@ -75,12 +91,6 @@ def fit(sections: Sequence[Section], budget: int, max_bytes: int = MAX_BYTES, en
     shown = _fill(room, sections[:count])
     lines = [_render(sections[:count], shown) if count else _start_of(sections[0].heading, room), ending]
     return Fitted("\n".join(filter(None, lines)), shown + [0] * (len(sections) - count))
-
-
-def plain(text: str, budget: int, data: Mapping[str, Any] | None = None) -> Answer:
-    """A message, cut by lines."""
-    first, *rest = text.split("\n")
-    return Answer(fit([Section(first, [Item(line) for line in rest])], budget).text, data or {"message": text})
 
 
 def _take_all(room: _Room, section: Section) -> bool:

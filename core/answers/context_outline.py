@@ -7,7 +7,7 @@ from tokendiet.core.answers.source import clip, span, title
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.index import facts as f
-from tokendiet.core.tokens import weigh
+from tokendiet.core.tokens import estimate
 
 SHARE_OF_BUDGET = 0.75
 VALUE_CHARACTERS = 70
@@ -18,7 +18,7 @@ def outline(graph: Graph, symbol: Symbol, budget: float, share: float) -> tuple[
     members = list(_members(graph, symbol))
     heading = [f"{title(symbol)}, outline", symbol.definition.signature if symbol.index else "", symbol.definition.doc]
     items = [Item(f"{'  ' * level}{_where(each, symbol)} {_signature(each)}") for each, level in members]
-    if sum(weigh(item.text + "\n") for item in items) > budget * SHARE_OF_BUDGET:
+    if sum(estimate(item.text + "\n") for item in items) > budget * SHARE_OF_BUDGET:
         items = [Item(f"{'  ' * level}{_where(each, symbol)} {each.name}") for each, level in members]
     section = Section("\n".join(filter(None, heading)), items, "cut: {} more definitions; raise budget".format, share)
     return section, [each for each, _ in members]

@@ -9,7 +9,7 @@ from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.index import facts as f
 from tokendiet.core.plugins.language import Test
-from tokendiet.core.tokens import weigh
+from tokendiet.core.tokens import estimate
 
 MAX_NAMED = 12
 MAX_FILES = 40
@@ -32,7 +32,7 @@ def runnable(graph: Graph, helper: Symbol) -> Symbol | None:
 def command_section(graph: Graph, tests: Sequence[Symbol], room: float) -> tuple[Section, list[str]]:
     """`tests` come nearest first. They are named one by one, or by file, or the nearest files only, as room allows."""
     options = ((heading, _commands(graph, chosen), len(chosen)) for heading, chosen in _selections(tests))
-    heading, commands, _ = next(each for each in options if each[2] == 1 or weigh("\n".join(each[1])) <= room)
+    heading, commands, _ = next(each for each in options if each[2] == 1 or estimate("\n".join(each[1])) <= room)
     complete = commands if heading == RUN else _commands(graph, [test.unit.symbol(0) for test in tests])
     items = [Item(command) for command in commands]
     return Section(heading if items else "", items, "cut: {} commands; raise budget".format, 6, " ; "), complete
