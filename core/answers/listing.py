@@ -1,60 +1,121 @@
 """A ranked list of places, cut by rank and then shown file by file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from tokendiet.core.answers.budget import MAX_BYTES, Item, Section, fit
-from tokendiet.core.answers.source import clip
+from tokendiet.core.answers.budget import MAX_BYTES, Answer, Item, Section, fit
+from tokendiet.core.answers.name_search import in_search_order
+from tokendiet.core.answers.source import clip, describe, span
+from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
+from tokendiet.core.index import facts as f
 
-TOKENS_PER_PLACE = 6  # at the least, which bounds how many are worth preparing
+TOKENS_PER_PLACE = 5  # at the least, which bounds how many are worth preparing
+CHARACTERS_PER_TOKEN = 5  # at the most, likewise
+MAX_SIGNATURE = 120
 
 
 class Place(NamedTuple):
     path: str
     line: int
     text: str
+    symbol: Symbol | None = None
 
 
 class Listed(NamedTuple):
     text: str
-    shown: int  # the first places, in rank order
-    sections: list[int]  # how many items of each other section
+    places: list[Place]  # those shown, in rank order
 
 
-def signature_of(symbol: Symbol, limit: int) -> str:
+def signature_of(symbol: Symbol, limit: int = MAX_SIGNATURE) -> str:
+    """Without a comment at its end."""
     signature = symbol.definition.signature
+    for mark in symbol.unit.language.comments[:2]:
+        signature = signature.partition(f" {mark} ")[0]
+    signature = signature.rstrip(" :;{(<[=,")
     return clip(signature if symbol.name in signature else f"{symbol.kind} {symbol.name} {signature}".strip(), limit)
+
+
+def place_of(symbol: Symbol) -> Place:
+    """`41-44 def Cart.total(self) -> Money`."""
+    signature, owner = signature_of(symbol), symbol.qualified.removesuffix(symbol.name)
+    if (
+        owner
+        and owner[:-1] not in signature.partition(f"{symbol.name}(")[0].replace("*", " ").replace(")", " ").split()
+    ):
+        at = signature.find(symbol.name + "(") if symbol.kind in f.CALLABLE_KINDS else -1
+        signature = signature[:at] + owner + signature[at:] if at >= 0 else f"{owner[:-1]}: {signature}"
+    return Place(symbol.path, symbol.line, f"{span(symbol)} {signature}", symbol)
+
+
+def answer_with(
+    before: Sequence[Section],
+    places: Iterable[Place],
+    budget: int,
+    total: int = 0,
+    advice: str = "raise budget",
+    after: Sequence[Section] = (),
+) -> Answer:
+    """`total` is needed only if `places` is an iterator, of which no more is taken than can be shown."""
+    total = len(places) if isinstance(places, Sequence) else total
+    text, shown = fit_places(before, places, total, f"cut: {{}} more; {advice}".format, budget, after=after)
+    symbols = [describe(place.symbol) for place in shown if place.symbol]
+    return Answer(text, {"files": paths_of(shown), "symbols": symbols, "total": total}, sites=len(shown))
+
+
+def paths_of(places: Iterable[Place]) -> list[str]:
+    return list(dict.fromkeys(place.path for place in places))
+
+
+def list_files(graph: Graph, paths: Sequence[str], budget: int) -> Answer:
+    files = in_search_order(graph, [graph.files[path] for path in paths])
+    items = [Item(f"{file.path} {file.lines}") for file in files]
+    heading = f"{len(paths)} file{'s' * (len(paths) > 1)} (lines):"
+    beyond = len(paths) - len(files)
+    text, (shown,) = fit([Section(heading, items, lambda left: f"cut: {left + beyond} more; narrow the path")], budget)
+    return Answer(
+        text, {"files": [file.path for file in files[:shown]], "symbols": [], "total": len(paths)}, sites=shown
+    )
 
 
 def fit_places(
     before: Sequence[Section],
-    places: Sequence[Place],
+    places: Iterable[Place],
     total: int,
     cut: Callable[[int], str],
     budget: int,
     max_bytes: int = MAX_BYTES,
     after: Sequence[Section] = (),
 ) -> Listed:
-    """`total` counts the places that were not even prepared too. `cut` is told how many are left out."""
-    order = {path: rank for rank, path in enumerate(dict.fromkeys(place.path for place in places))}
-    seen: set[str] = set()
+    """`cut` is told how many of the total are left out."""
+    ranked = list(_enough(places, min(budget * CHARACTERS_PER_TOKEN, max_bytes)))
+    order: dict[str, int] = {}
     items = []
-    for place in places:
-        items.append(Item(f"  {place.text}" if place.path in seen else f"{place.path}\n  {place.text}"))
-        seen.add(place.path)
-    last = [Item(cut(total - len(places)))] if total > len(places) else []
+    for place in ranked:
+        items.append(Item(f"  {place.text}" if place.path in order else f"{place.path}\n  {place.text}"))
+        order.setdefault(place.path, len(order))
 
-    def within(listed: list[Item]) -> tuple[str, list[int]]:
-        section = Section("", listed + last, lambda left: cut(total - len(places) + left - len(last)))
-        return fit([*before, section, *after], budget, max_bytes)
+    def within(listed: list[Item]) -> tuple[str, int]:
+        # An item that can never fit stands for all the rest, so that the cut is marked.
+        rest = [Item(" " * max_bytes)] if len(listed) < total else []
+        section = Section("", listed + rest, lambda left: cut(total - len(listed) + left - len(rest)))
+        text, shown = fit([*before, section, *after], budget, max_bytes)
+        return text, shown[len(before)]
 
-    count = min(within(items)[1][len(before)], len(places))
+    count = within(items)[1]
     while True:
-        chosen = sorted(places[:count], key=lambda place: (order[place.path], place.line))
-        # What did not fit stays in the list, so that it is counted, but may not slip in now.
-        rest = [Item(" " * (max_bytes + 1))] * (len(places) - count)
-        text, shown = within([Item(f"  {place.text}", place.path) for place in chosen] + rest)
-        if (fitted := min(shown.pop(len(before)), len(places))) == count:
-            return Listed(text, count, shown)
+        chosen = sorted(ranked[:count], key=lambda place: (order[place.path], place.line))
+        text, fitted = within([Item(f"  {place.text}", place.path) for place in chosen])
+        if fitted == count:
+            return Listed(text, ranked[:count])
         count = fitted
+
+
+def _enough(places: Iterable[Place], characters: int) -> Iterable[Place]:
+    seen = set()
+    for place in places:
+        yield place
+        characters -= len(place.text) + (place.path not in seen) * len(place.path)
+        seen.add(place.path)
+        if characters < 0:
+            return

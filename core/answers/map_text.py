@@ -1,7 +1,7 @@
 """Writes a map within its budget."""
 
+import posixpath
 from collections.abc import Sequence
-from os.path import commonprefix
 
 import msgspec
 
@@ -63,6 +63,12 @@ def write_map(title: str, overview: Overview, budget: int, max_bytes: int = MAX_
     return fit_places(sections, places, overview.ranked, advice.format, budget, max_bytes)
 
 
+def shared_folder(paths: Sequence[str]) -> str:
+    """With a slash at its end, unless it is the root."""
+    folder = posixpath.commonpath([posixpath.dirname(path) for path in paths])
+    return folder and folder + "/"
+
+
 def _census(overview: Overview) -> str:
     count = sum(overview.languages.values())
     if len(overview.languages) == 1:
@@ -75,8 +81,7 @@ def _census(overview: Overview) -> str:
 
 
 def _subsystem(subsystem: Subsystem) -> str:
-    shared = commonprefix([part.rstrip("/") for part in subsystem.parts])
-    shared = shared[: shared.rfind("/") + 1] if len(subsystem.parts) > 1 else ""
+    shared = shared_folder([part.rstrip("/") for part in subsystem.parts]) if len(subsystem.parts) > 1 else ""
     names = [part[len(shared) :] for part in subsystem.parts]
     names += [f"+{more}"] if (more := subsystem.part_count - len(names)) else []
     return (

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
-from tokendiet.core.answers.map_text import Line, Overview, Subsystem, line_of
+from tokendiet.core.answers.map_text import Line, Overview, Subsystem, line_of, shared_folder
 from tokendiet.core.graph import ranking
 from tokendiet.core.graph.clusters import clusters
 from tokendiet.core.graph.graph import Graph
@@ -65,10 +64,9 @@ def _test_folders(paths: Sequence[str]) -> list[str]:
 
 
 def _subsystems(files: Sequence[File], survey: ranking.Survey) -> list[Subsystem]:
-    shared = commonprefix([files[0].path, files[-1].path])
     return [
         Subsystem(list(cluster)[:MAX_NAMED_PARTS], len(cluster), sum(map(len, cluster.values())))
-        for cluster in clusters(files, survey.links, shared[: shared.rfind("/") + 1])
+        for cluster in clusters(files, survey.links, shared_folder([files[0].path, files[-1].path]))
     ]
 
 

@@ -46,7 +46,7 @@ def survey(graph: Graph, inside: Sequence[File], outside: Sequence[File]) -> Sur
     found = Survey(defaultdict(float), defaultdict(list), Counter())
     for files, vote in ((inside, 1.0), (outside, OUTSIDE_VOTE)):
         for unit in filter(None, (graph.snapshot.unit(file.path) for file in files)):
-            used = dict.fromkeys(_used_by(graph, unit))
+            used = dict.fromkeys(used_by(graph, unit))
             for symbol in used:
                 found.votes[symbol] += vote / len(used) ** 0.5
                 found.users[symbol].append(unit)
@@ -120,7 +120,7 @@ def _methods_apart(symbol: Symbol) -> int:
     return sum(definitions[definitions[index].parent].name == symbol.name for index in symbol.unit.children.get(0, ()))
 
 
-def _used_by(graph: Graph, unit: Unit) -> Iterator[Symbol]:
+def used_by(graph: Graph, unit: Unit) -> Iterator[Symbol]:
     """What a file names in other files. Members of values are left out, since inferring types is the slow part."""
     evaluate, modules = graph.resolver.evaluate, set()
     for index, (operation, subject, _) in enumerate(unit.facts.expressions):

@@ -82,7 +82,7 @@ def _moved(graph: Graph, line: Line, digest: bytes) -> Line | None:
     """The line as it reads now."""
     file = graph.files.get(line.path)
     if file is None or file.digest == digest or not line.name:
-        return file and line
+        return line if file else None
     for symbol in graph.symbols(line.path):
         if symbol.qualified == line.name:
             names = {member.name for member in graph.hierarchy.members(symbol)}

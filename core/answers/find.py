@@ -1,0 +1,224 @@
+"""`find_symbol`: works out which kind of search a query asks for, and writes what it found."""
+
+import re
+from collections.abc import Sequence
+
+from tokendiet.core.answers import name_search, targets
+from tokendiet.core.answers.budget import Answer, Item, Section, fit, plain
+from tokendiet.core.answers.listing import TOKENS_PER_PLACE, answer_with, list_files, place_of
+from tokendiet.core.answers.name_search import Found, Hit
+from tokendiet.core.answers.occurrences import occurrences
+from tokendiet.core.answers.query import Query, parse, path_filter
+from tokendiet.core.answers.source import clip, describe, source_section, title
+from tokendiet.core.answers.spelling import similar_names
+from tokendiet.core.answers.word_results import search_words
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.graph.ranking import is_private
+from tokendiet.core.graph.roles import role_of
+from tokendiet.core.graph.snapshot import Symbol
+from tokendiet.core.index import facts as f
+from tokendiet.core.plugins.errors import UserError
+
+MAX_SYMBOLS = 700
+MAX_CLASS_LINES = 60  # a longer class is outlined
+MAX_RELATED = 6
+MAX_NAME_WORDS = 4  # a longer text is never the pieces of one name
+MAX_LEADING = 8
+NARROW = "narrow with path: or kind:, or raise budget"
+USAGE = "Give a name, a pattern such as get_*, words, or any of path: kind: takes: returns: like:"
+
+# What people type into grep to find a definition.
+_declaration = re.compile(r"(?:async )?(?:def|class|func|function|fn|struct|interface|enum|trait|type) (\w+)\W*")
+
+
+def find_symbol(graph: Graph, query: str, budget: int) -> Answer:
+    try:
+        parsed = parse(query, str(graph.repository.root))
+    except UserError as error:
+        return _nothing(str(error), budget)
+    quoted = re.fullmatch(r"([`'\"])(.+)\1", parsed.text)
+    text = quoted[2].strip() if quoted else parsed.text
+    if declared := _declaration.fullmatch(text):
+        text = declared[1] if graph.snapshot.rows(declared[1]) else text
+    parsed = parsed._replace(text=text)
+    if parsed.like:
+        return _like(graph, parsed, budget)
+    if not text and not parsed.filters_symbols:
+        return _paths(graph, parsed, budget) if parsed.path else _nothing(USAGE, budget)
+    if " " not in text and (answer := _path_as_text(graph, parsed, budget)):
+        return answer
+    if not text or re.fullmatch(r"[\w$*?]*\*[\w$*?]*", text):
+        return _listed(graph, name_search.matching(graph, parsed, text), budget)
+    if " " not in text:
+        return _name(graph, parsed, budget)
+    return (_literal(graph, parsed, budget) if quoted and not parsed.filters_symbols else None) or _words(
+        graph, parsed, budget
+    )
+
+
+def _nothing(message: str, budget: int) -> Answer:
+    return plain(message, budget, {"files": [], "symbols": [], "message": message})
+
+
+def _path_as_text(graph: Graph, query: Query, budget: int) -> Answer | None:
+    """`src/cart`, `cart.py` or `*.py`."""
+    text = query.text
+    if ":" in text or query.filters_symbols or not ("/" in text or graph.snapshot.packs.language_of(text)):
+        return None
+    fits = path_filter([text], [], str(graph.repository.root)) or bool
+    paths = [
+        path for path in targets.find_paths(graph, text) or graph.files if fits(path) and (query.path or bool)(path)
+    ]
+    return list_files(graph, paths, budget) if paths else None
+
+
+def _paths(graph: Graph, query: Query, budget: int) -> Answer:
+    paths = list(filter(query.path, graph.files))
+    return list_files(graph, paths, budget) if paths else _nothing("No source file has such a path.", budget)
+
+
+def _name(graph: Graph, query: Query, budget: int) -> Answer:
+    text = query.text
+    hits = name_search.named(graph, query, [text]) or _qualified(graph, query)
+    exact = [hit for hit in hits if hit.name == text] or hits
+    if hits and not text.isidentifier():
+        return _exact(graph, exact, [], budget)
+    found = name_search.with_pieces(graph, query, text) if re.fullmatch(r"[\w$-]+", text) else Found([])
+    if exact:
+        return _exact(graph, exact, [hit for hit in hits + found.hits if hit.name != exact[0].name], budget)
+    return _undefined(graph, query, found, budget)
+
+
+def _qualified(graph: Graph, query: Query) -> list[Hit]:
+    symbols = [] if query.text.isidentifier() else targets.resolve(graph, query.text)
+    return [
+        Hit(each.unit.file, each.index, each.name, each.kind, each.definition.flags)
+        for each in symbols
+        if each.index and (query.path or bool)(each.path)
+        if query.allows(each.name, each.kind, each.definition.flags, each.definition.signature)
+    ]
+
+
+def _undefined(graph: Graph, query: Query, found: Found, budget: int) -> Answer:
+    """It may be text in the code, such as a key or a library's name, or a part of a name, or misspelt."""
+    passing = " passes the filters" * (query.path is not None or query.filters_symbols)
+    heading = f"No definition `{clip(query.text, 80)}`{passing}."
+    is_part = any(role_of(graph, hit.file) == "product" for hit in found.hits[:1])
+    if not is_part and not query.filters_symbols and (answer := _literal(graph, query, budget, heading + " ")):
+        return answer
+    hits = found.hits or _near(graph, query)
+    if len(hits) == 1 and found.complete:
+        return _exact(graph, hits, [], budget, f"{heading} Nearest:")
+    if found.hits:
+        return _listed(graph, found, budget, heading + " ", "with its pieces")
+    if hits:
+        return answer_with([Section(f"{heading} Nearest:")], [*map(place_of, name_search.load(graph, hits))], budget)
+    results = search_words(graph, query)
+    ending = "By its words:" if results.places else "Only source files are searched."
+    return answer_with([Section(" ".join([heading, *results.remarks, ending]))], results.places, budget)
+
+
+def _near(graph: Graph, query: Query) -> list[Hit]:
+    *outer, last = re.split(r"[.:#]+", query.text.rstrip("()"))
+    hits = [
+        hit
+        for name in dict.fromkeys([last, *similar_names(graph, last)])
+        for hit in name_search.named(graph, query, [name])
+        if hit.name == name
+    ]
+    owners = {owner.path for owner in targets.resolve(graph, outer[-1])} if outer and hits else ()
+    hits = [hit for hit in hits if hit.file.path in owners] or hits
+    cased = [hit for hit in hits if hit.name[0].isupper() == last[0].isupper()]
+    return (cased or hits)[:MAX_LEADING]
+
+
+def _literal(graph: Graph, query: Query, budget: int, before: str = "") -> Answer | None:
+    places, unread = occurrences(graph, query)
+    beyond = f" ({unread} more files may have it; narrow with path:)" if unread else ""
+    heading = f"{before}As text, on {len(places)} line{'s' * (len(places) > 1)}{beyond}:"
+    return (
+        answer_with([Section(heading)], places, budget, advice="narrow with path:, or raise budget") if places else None
+    )
+
+
+def _exact(graph: Graph, hits: list[Hit], related: list[Hit], budget: int, heading: str = "") -> Answer:
+    role = role_of(graph, hits[0].file)
+    names = list(dict.fromkeys(hit.name for hit in related[:MAX_SYMBOLS] if role_of(graph, hit.file) == role))
+    more = ", ..." * (len(names) > MAX_RELATED)
+    also = [Section(f"Similar names: {clip(', '.join(names[:MAX_RELATED]), 200)}{more}")] if names else []
+    main = [hit for hit in hits if role_of(graph, hit.file) == "product" and not hit.flags & (f.TEST | f.DECLARATION)]
+    main = [hit for hit in main if hit.kind not in f.VALUE_KINDS and hit.kind != "constructor"] or main or hits
+    if len(main) > 1:
+        return _listed(graph, Found(hits), budget, after=also)
+    symbol, *others = name_search.load(graph, [*main, *(hit for hit in hits if hit is not main[0])][: _limit(budget)])
+    body, whole = _body(graph, symbol)
+    items = [Item(f"  {title(other)}") for other in others]
+    cut = lambda left: f"cut: {left + len(hits) - 1 - len(items)} more; {NARROW}"  # noqa: E731
+    rest = [Section(f"{len(hits) - 1} more of that name:", items, cut, share=0.25)] if items else []
+    text, shown = fit([Section(heading), body, *rest, *also], budget)
+    listed = [symbol, *others[: shown[2] if rest else 0]]
+    first = symbol.definition.start
+    return Answer(
+        text,
+        {
+            "files": list(dict.fromkeys(each.path for each in listed)),
+            "symbols": [*map(describe, listed)],
+            "total": len(hits),
+        },
+        quoted=((symbol.path, first, first + shown[1] - 1),) if whole and shown[1] else (),
+        sites=len(listed) - whole,
+    )
+
+
+def _body(graph: Graph, symbol: Symbol) -> tuple[Section, bool]:
+    """Its source, or for a long class its members. The flag says which."""
+    definition = symbol.definition
+    members = [each for each in symbol.children if each.kind not in f.VALUE_KINDS and not is_private(each)]
+    if symbol.kind not in f.TYPE_KINDS or definition.end - definition.start < MAX_CLASS_LINES or not members:
+        return source_section(graph, symbol), True
+    heading = "\n".join(filter(None, (title(symbol), definition.signature, definition.doc, "public members:")))
+    items = [Item(f"{member.name} {member.line}") for member in members]
+    return Section(heading, items, "cut: {} more members; raise budget".format, separator=", "), False
+
+
+def _limit(budget: int) -> int:
+    return min(budget // TOKENS_PER_PLACE, MAX_SYMBOLS)
+
+
+def _listed(
+    graph: Graph, found: Found, budget: int, before: str = "", about: str = "", after: Sequence[Section] = ()
+) -> Answer:
+    total = len(found.hits)
+    partial = "" if found.complete else " so far (the search stopped at its limit; narrow it with path:)"
+    if not total:
+        return _nothing(f"No definition matches{partial}.", budget)
+    heading = f"{before}{total} definition{'s' * (total > 1)}{f' {about}'.rstrip()}{partial}:"
+    places = (place_of(symbol) for hit in found.hits for symbol in name_search.load(graph, [hit]))
+    return answer_with([Section(heading)], places, budget, total, NARROW, after)
+
+
+def _words(graph: Graph, query: Query, budget: int) -> Answer:
+    """Names that have all the words come first."""
+    may_be_name = len(query.text.split()) <= MAX_NAME_WORDS and re.fullmatch(r"[\w -]+", query.text)
+    found = name_search.with_pieces(graph, query, query.text) if may_be_name else Found([])
+    if found.hits and query.filters_symbols:
+        return _listed(graph, found, budget)
+    hits = [hit for hit in found.hits[:MAX_LEADING] if query.path or role_of(graph, hit.file) == "product"]
+    leading = [place_of(symbol) for symbol in name_search.load(graph, hits)]
+    results = search_words(graph, query)
+    places = leading + [each for each in results.places if not any(each[:2] == other[:2] for other in leading)]
+    heading = " ".join([*results.remarks, "" if places else "Nothing matches. Only source files are searched."])
+    return answer_with([Section(heading.strip())], places, budget)
+
+
+def _like(graph: Graph, query: Query, budget: int) -> Answer:
+    from tokendiet.core.answers.similar import similar
+
+    models = [symbol for symbol in targets.resolve(graph, query.like) if symbol.index]
+    if not models:
+        return _nothing("\n".join(targets.not_found(graph, query.like)), budget)
+    found, compared = similar(graph, models[0], query)
+    which = f" (the first of {len(models)}; path::name picks another)" if len(models) > 1 else ""
+    heading = f"{len(found)} like {title(models[0])}{which}, in the {compared} closest files{':' if found else '.'}"
+    places = [(place := place_of(each))._replace(text=f"{place.text} ({likeness:.0%})") for likeness, each in found]
+    return answer_with([Section(heading)], places, budget)
