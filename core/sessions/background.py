@@ -16,14 +16,8 @@ HANDOVER_SECONDS = 0.8  # agents cancel an end hook after a second
 
 def respond(event: HookEvent, repository: Repository, settings: Settings) -> None:
     """Learns when a session ends, and at the next start for sessions whose end was never told."""
-    ended = live.state_file(repository, "ended", event.agent, event.session)
-    if event.kind == "start":
-        ended.unlink(missing_ok=True)
-        if event.source not in ("startup", "clear"):
-            return
-    else:
-        live.save(ended, {})
-    if not has_work(repository, settings):
+    live.set_phase(repository, event.agent, event.session, "open" if event.kind == "start" else "ended")
+    if event.source not in ("startup", "clear") or not has_work(repository, settings):
         return
     worker = start_worker(repository, "learn", event.session if event.kind == "start" else "")
     if event.kind != "start" and _first_pruning_is_due(repository, event.agent, settings):

@@ -6,10 +6,11 @@ import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from tokendiet.core.plugins.repository import Repository
 
+Phase = Literal["open", "ended"]
 FOLDER = "live"
 KEPT_SECONDS = 7 * 86400
 
@@ -33,6 +34,16 @@ def save(file: Path, state: dict[str, Any]) -> None:
     with open(draft, "w", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
         json.dump(state, stream)
     draft.replace(file)
+
+
+def set_phase(repository: Repository, agent: str, session: str, phase: Phase) -> None:
+    save(state_file(repository, "phase", agent, session), {"phase": phase})
+
+
+def phase_of(repository: Repository, agent: str, session: str) -> Phase | None:
+    """None for a session that no hook saw."""
+    phase: Phase | None = load(state_file(repository, "phase", agent, session)).get("phase")
+    return phase
 
 
 def sweep(repository: Repository) -> None:

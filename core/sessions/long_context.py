@@ -7,16 +7,14 @@ from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.sessions import live
 from tokendiet.core.settings import Settings
 
-# Prices relative to fresh input, and the model calls that a further request is taken to need.
-CACHE_READ = 0.1
-CACHE_WRITE = 1.25
-CALLS_AHEAD = 20
+CALLS_AHEAD = 20  # the model calls that a further request is taken to need
 
 
 def respond(event: HookEvent, repository: Repository, settings: Settings) -> HookReply | None:
     told = live.state_file(repository, "long", event.agent, event.session)
     if not event.transcript or event.subagent or told.exists():
         return None
+    from tokendiet.core.sessions.report.prices import CACHE_READ, CACHE_WRITE
     from tokendiet.core.sessions.transcripts import latest_usage
 
     usage = latest_usage(event.agent, Path(event.transcript))

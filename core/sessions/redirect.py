@@ -1,9 +1,11 @@
 """The loop guard's one message. It names code from the graph, and repeats nothing from the failure's output."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
+from tokendiet.core.answers.changes import changed_symbols
+from tokendiet.core.answers.locations import frames
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.graph.targets import NAME_MATCH
@@ -22,6 +24,9 @@ PATIENCE = Patience(files=24, seconds=1)
 SUSPECTS = 3
 CALLERS = 4
 FAILING_TESTS = 5
+FRAMES = 10
+CHANGED_FILES = 10
+INNERMOST_FIRST = r"^\s+at |^goroutine \d"
 
 
 def redirect(repository: Repository, tool: ToolUse, failure: Failure) -> str:
@@ -32,22 +37,23 @@ def redirect(repository: Repository, tool: ToolUse, failure: Failure) -> str:
 
 
 def _describe(graph: Graph, tool: ToolUse, failure: Failure) -> list[str]:
-    suspects = [
-        symbol for symbol in dict.fromkeys(_suspects(graph, tool, failure)) if symbol.index and not symbol.is_test
-    ]
+    suspects = _in_source(_suspects(graph, tool, failure)) or _in_source(
+        change.symbol for change in changed_symbols(graph, max_files=CHANGED_FILES).symbols if change.symbol
+    )
     return [f"- {_place(symbol, symbol.line)}; {_callers(graph, symbol)}" for symbol in suspects[:SUSPECTS]]
 
 
+def _in_source(symbols: Iterable[Symbol]) -> list[Symbol]:
+    return [symbol for symbol in dict.fromkeys(symbols) if symbol.index and not symbol.is_test]
+
+
 def _suspects(graph: Graph, tool: ToolUse, failure: Failure) -> Iterator[Symbol]:
-    """The frames of the traceback, then what its failing lines and the failing tests call."""
-    frames = [
-        (s, int(n))
-        for p, n in re.findall(r'"([^"]+)", line (\d+)', tool.output[-OUTPUT_TAIL:])
-        if (s := graph.at(p.removeprefix(f"{graph.repository.root}/"), int(n)))
-    ][::-1]
-    yield from (symbol for symbol, _ in frames)
-    for symbol, line in frames:
-        yield from _callees(graph, symbol, line)
+    """The traceback's frames, then what their lines and the failing tests call."""
+    output = tool.output[-OUTPUT_TAIL:]
+    stack = frames(graph, output)[:: 1 if re.search(INNERMOST_FIRST, output, re.M) else -1]
+    yield from (frame.symbol for frame in stack)
+    for frame in stack[:FRAMES]:
+        yield from _callees(graph, frame.symbol, frame.line)
     for text in failure.lines[:FAILING_TESTS]:
         for name in re.findall(r"\w+", text):
             tests = [symbol for symbol in graph.named(name) if symbol.is_test and not symbol.children]

@@ -52,6 +52,13 @@ def test_a_failed_assertion_leads_to_the_code_under_test(sessions, cli):
     assert "add calc.py:1" in sessions.tool(fails).context
 
 
+def test_a_failure_without_a_place_leads_to_what_was_edited(project, sessions):
+    project.write({"calc.py": "def add(a, b):\n    return a * b\n"})
+    fails = ran("./check", "wrong", 1)
+    spoken(sessions, [fails, EDIT] * 2)
+    assert "add calc.py:1" in sessions.tool(fails).context
+
+
 @pytest.mark.parametrize(
     "cycle",
     [

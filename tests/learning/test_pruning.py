@@ -79,10 +79,20 @@ def test_a_tracked_file_is_not_touched_unasked(project, sessions, cli):
 
 def test_nothing_changes_while_a_session_runs(project, sessions, cli):
     running = sessions.write(age=120)
+    sessions.hook("start", running)
     finish(sessions, 5, age=60)
     assert "--now" in cli("toolprune", "apply")
     assert denied(project) == []
     sessions.hook("end", running)
+    assert denied(project) == OPTIONAL
+
+
+def test_sessions_from_before_the_install_are_warm_until_a_later_one_ends(project, sessions):
+    for _ in range(5):
+        sessions.write(age=120)
+    learn(project.repository)
+    assert denied(project) == []
+    finish(sessions, 1, age=60)
     assert denied(project) == OPTIONAL
 
 

@@ -36,7 +36,7 @@ def propose(repository: Repository, settings: Settings) -> None:
             "SELECT agent, session FROM sessions WHERE proposed IS NULL AND active > ? ORDER BY active DESC",
             [time.time() - RECENT_SECONDS],
         ).fetchall()
-        key = next((key for key in unseen if live.state_file(repository, "ended", *key).exists()), None)
+        key = next((key for key in unseen if live.phase_of(repository, *key) == "ended"), None)
         if key is None:
             return
         db.execute("UPDATE sessions SET proposed = '[]' WHERE agent = ? AND session = ?", key)

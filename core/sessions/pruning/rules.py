@@ -79,12 +79,16 @@ def is_warm(repository: Repository, agent: str, settings: Settings, starting: st
     """Whether a conversation would lose its prompt cache if the agent's tools changed now."""
     with open_history(repository) as db:
         recent = db.execute(
-            "SELECT session, context FROM sessions WHERE agent = ? AND session != ? AND context AND active > ?",
+            """SELECT session, context, started, active FROM sessions
+            WHERE agent = ? AND session != ? AND context AND active > ?""",
             [agent, starting, time.time() - 60 * settings["toolprune.cache_minutes"]],
         ).fetchall()
+    phases = {session: live.phase_of(repository, agent, session) for session, *_ in recent}
+    # A session that no hook saw is taken to be over once the user has been through a later one.
+    moved_on = max((started for session, _, started, _ in recent if phases[session] == "ended"), default=0)
     return any(
-        context > SMALL_CONTEXT or not live.state_file(repository, "ended", agent, session).exists()
-        for session, context in recent
+        context > SMALL_CONTEXT or phases[session] == "open" or (not phases[session] and active > moved_on)
+        for session, context, _, active in recent
     )
 
 
