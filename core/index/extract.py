@@ -28,6 +28,7 @@ def extract(pack: Pack, text: str) -> Facts:
     variables.describe_types()
     bind_exports(draft, lowering)
     record_references(draft, lowering)
+    del lowering.locals  # the two refer to each other, and freeing a file's nodes is slow for the cycle collector
 
     facts = draft.facts
     facts.expressions = draft.expressions
