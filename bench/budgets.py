@@ -46,7 +46,9 @@ class Outcome(NamedTuple):
 
     def row(self, name: str) -> str:
         use = f"{mean(self.uses):.2f}" if self.uses else "-"
-        return f"| {name} | {self.replies} | {self.over} | {self.most:.2f} | {len(self.uses)} | {use} | {self.differing} |"
+        return (
+            f"| {name} | {self.replies} | {self.over} | {self.most:.2f} | {len(self.uses)} | {use} | {self.differing} |"
+        )
 
 
 def questions(graph: Graph, count: int, seed: int) -> list[Question]:
@@ -124,7 +126,11 @@ def main() -> int:
     total = Outcome(0, 0, 0, [], 0)
     for name, each in _outcomes(options.corpora, options.questions, options.seed):
         print(each.row(name), flush=True)
-        replied, over, differing = total.replies + each.replies, total.over + each.over, total.differing + each.differing
+        replied, over, differing = (
+            total.replies + each.replies,
+            total.over + each.over,
+            total.differing + each.differing,
+        )
         total = Outcome(replied, over, max(total.most, each.most), total.uses + each.uses, differing)
     print(total.row("all"))
     return int(bool(total.over or total.differing or mean(total.uses or [1]) < LEAST_USE))

@@ -13,7 +13,8 @@ MAX_PIECE = 100  # merging takes time with the square of a piece's length
 UNKNOWN = 1 << 30
 
 _pieces = re.compile(
-    r"'(?i:[sdmt]|ll|ve|re)|(?:[^\r\n\w]|_)?+[^\W\d_]+|\d{1,3}| ?(?:[^\s\w]|_)++[\r\n]*|\s++\Z|\s{0,500}[\r\n]|\s+(?!\S)|\s"
+    r"'(?i:[sdmt]|ll|ve|re)|(?:[^\r\n\w]|_)?+[^\W\d_]+|\d{1,3}"
+    r"| ?(?:[^\s\w]|_)++[\r\n]*|\s++\Z|\s{0,500}[\r\n]|\s+(?!\S)|\s"
 )
 
 

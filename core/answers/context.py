@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from tokendiet.core.answers import targets
 from tokendiet.core.answers.budget import Answer, Item, Section, fit, plain
-from tokendiet.core.answers.context_outline import outline
+from tokendiet.core.answers.context_body import outline, source
 from tokendiet.core.answers.context_walk import call_path, further_hops
 from tokendiet.core.answers.notes_shown import note_data, notes_section
 from tokendiet.core.answers.search import Search, Use, first_hop_work
 from tokendiet.core.answers.sites import SiteItems, cut, files_of, inline, named_places, one_per_line, tally, use_data
-from tokendiet.core.answers.source import describe, lines_of, lines_section, source_section, title
+from tokendiet.core.answers.source import describe, lines_of, lines_section
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.graph.targets import DIRECT, NAME_MATCH
@@ -29,7 +29,7 @@ class Part(NamedTuple):
 
     sections: list[Section]
     data: dict[str, Any]
-    quoted: tuple[str, int] | None = None  # the path and first line, if it is source
+    quoted: Sequence[int] = ()  # if it is source, the line of each item
 
 
 def symbol_context(graph: Graph, name: str, depth: int, to: str, budget: int) -> Answer:
@@ -63,8 +63,8 @@ def _assemble(parts: Sequence[Part], budget: int) -> Answer:
     quoted, sites, notes = [], 0, 0
     for part in parts:
         shown = [next(counts) for _ in part.sections]
-        if part.quoted and shown[0]:
-            quoted.append((*part.quoted, part.quoted[1] + shown[0] - 1))
+        if lines := part.quoted[: shown[0]]:
+            quoted.append((part.data["path"], lines[0], lines[-1]))
         sites += sum(n for n, section in zip(shown, part.sections, strict=True) if isinstance(section.items, SiteItems))
         notes += shown[1] if part.data.get("notes") else 0
     data = {"symbols": [part.data for part in parts if "name" in part.data]}
@@ -83,7 +83,9 @@ def _path(graph: Graph, specs: Sequence[str], to: str, budget: int) -> Answer:
 def _lines(graph: Graph, path: str, first: int, last: int) -> Part:
     section = lines_section(graph, f"{path}:{first}-{last}", path, first, last, SOURCE_SHARE)
     data = {"name": "", "kind": "lines", "path": path, "start": first, "end": last}
-    return Part([section], data | {"source": "\n".join(lines_of(graph, path)[first - 1 : last])}, (path, first))
+    return Part(
+        [section], data | {"source": "\n".join(lines_of(graph, path)[first - 1 : last])}, range(first, last + 1)
+    )
 
 
 def _others(spec: str, others: Sequence[Symbol], after_some: bool) -> Part:
@@ -94,14 +96,14 @@ def _others(spec: str, others: Sequence[Symbol], after_some: bool) -> Part:
 def _part(graph: Graph, symbol: Symbol, depth: int, room: int, budget: int) -> Part:
     definition, data = symbol.definition, describe(symbol)
     is_container = symbol.index == 0 or symbol.kind in f.TYPE_KINDS
-    quoted = None
+    quoted: Sequence[int] = ()
     members = graph.hierarchy.members(symbol) if symbol.kind in f.CLASS_KINDS else symbol.children
     apart = [each for each in members if each.parent is not symbol]
     if is_container and members and definition.end - definition.start >= WHOLE_LINES:
         body, members = outline(graph, symbol, room, SOURCE_SHARE)
         data["outline"], apart = [describe(each) for each in members], []
     else:
-        body, quoted = _source(graph, symbol), (symbol.path, definition.start)
+        body, quoted = source(graph, symbol, room, SOURCE_SHARE)
         data["source"] = "\n".join(lines_of(graph, symbol.path)[definition.start - 1 : definition.end])
     notes, found = notes_section(graph, [symbol])
     data["notes"] = [note_data(each) for each in found]
@@ -120,13 +122,6 @@ def _part(graph: Graph, symbol: Symbol, depth: int, room: int, budget: int) -> P
     data["incomplete"] = search.left_out()
     sections.insert(2, Section(data["incomplete"]))  # early, so that it is never cut while a list is shown
     return Part(sections, data, quoted)
-
-
-def _source(graph: Graph, symbol: Symbol) -> Section:
-    section, doc = source_section(graph, symbol, SOURCE_SHARE), symbol.definition.doc
-    if doc and not any(doc[:40] in item.text for item in section.items):
-        return section._replace(heading=f"{title(symbol)}: {doc}")
-    return section
 
 
 def _relatives(search: Search, symbol: Symbol, data: dict[str, Any]) -> list[Section]:

@@ -36,7 +36,7 @@ MAX_WITH_NOTES = 5
 PER_LINE = 12
 FEW = 4
 COMMAND_SHARE = 0.15
-NO_TESTS = "tests: none found. That does not make the change safe: tests may reach it dynamically or further out."
+NO_TESTS = "tests: none surely reaches it. That does not make the change safe: some may, dynamically or further out."
 
 _surely_git = re.compile(r"HEAD(\W.*)?|.*\.\..*")
 
@@ -172,16 +172,27 @@ def _line_numbers(noun: str, uses: Sequence[Use], share: float) -> Section:
 
 
 def _tests(graph: Graph, reach: Reach, budget: int) -> tuple[list[Section], list[str]]:
-    fixtures = inline("test support reached, whose users are not known:", named_places(reach.fixtures, "")[:FEW])
-    if not reach.tests:
-        return [Section(NO_TESTS), fixtures], []
-    counts = Counter(test.path for test in reach.tests)
-    nearest = {path: min(hop for test, hop in reach.tests.items() if test.path == path) for path in counts}
-    tests = sorted(reach.tests, key=lambda test: (nearest[test.path], -counts[test.path], test))
+    """Tests that match only by name are offered when none surely uses a target itself."""
+    sure, commands = _test_list(graph, "tests that reach it", reach.tests, budget)
+    sections = sure or [Section(NO_TESTS)]
+    if min(reach.tests.values(), default=2) > 1:
+        sections += _test_list(graph, "tests that may reach it, by name only", reach.possible_tests, budget // 2)[0]
+    fixtures = named_places(reach.fixtures, "")
+    if len(fixtures) > FEW:
+        fixtures[FEW:] = [f"and {len(fixtures) - FEW} more"]
+    return [*sections, inline("test support reached, whose users are not known:", fixtures)], commands
+
+
+def _test_list(graph: Graph, label: str, hops: dict[Symbol, int], budget: int) -> tuple[list[Section], list[str]]:
+    if not hops:
+        return [], []
+    counts = Counter(test.path for test in hops)
+    nearest = {test.path: hops[test] for test in sorted(hops, key=lambda test: -hops[test])}
+    tests = sorted(hops, key=lambda test: (nearest[test.path], -counts[test.path], test))
     command, commands = command_section(graph, tests, budget * COMMAND_SHARE)
-    heading = f"tests that reach it: {len(tests)} in {plural(len(counts), 'file')}"
     paths = [] if commands else list(dict.fromkeys(test.path for test in tests))
-    return [Section(heading, [Item(f"  {path}") for path in paths], cut("test files"), 2), command, fixtures], commands
+    heading = f"{label}: {len(tests)} in {plural(len(counts), 'file')}"
+    return [Section(heading, [Item(f"  {path}") for path in paths], cut("test files"), 2), command], commands
 
 
 def _further(reach: Reach) -> list[Section]:

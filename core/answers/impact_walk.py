@@ -20,6 +20,7 @@ class Reach(NamedTuple):
     overrides: list[Symbol]  # methods that must keep agreeing with a target
     hops: dict[Symbol, int]  # dependents, by distance
     tests: dict[Symbol, int]
+    possible_tests: dict[Symbol, int]  # they call a target's name on something of unknown type
     fixtures: list[Symbol]  # test support whose users are not known
     incomplete: str  # about the first hop
     unfollowed: int  # dependents whose own uses were not searched in full
@@ -48,7 +49,9 @@ def walk(graph: Graph, seeds: Sequence[Symbol], broken: Sequence[Use], depth: in
         frontier = _advance(hops, further, hop)
     tests, fixtures = _tests(graph, hops, used)
     overrides = sorted(set(related) - set(seeds))
-    return Reach(uses, overrides, hops, tests, fixtures, incomplete, unfollowed + len(frontier))
+    callers = (test_around(use.edge.source) for use in uses if not use.is_sure)
+    possible = {test: 1 for test in callers if test and test not in tests}
+    return Reach(uses, overrides, hops, tests, possible, fixtures, incomplete, unfollowed + len(frontier))
 
 
 def broken_uses(graph: Graph, changes: Changes, budget: int) -> tuple[list[Use], str]:

@@ -37,7 +37,7 @@ def first_hop_work(budget: int) -> float:
 
 
 def further_work(budget: int) -> float:
-    return 50 + budget / 15
+    return 80 + budget / 10
 
 
 class _Metered:
@@ -153,6 +153,8 @@ class Search(Graph):
 
     def may_reach(self, edge: Edge, method: Symbol) -> bool:
         """Not if the receiver is `super`, or of a class that only shares the base with the method's own."""
+        if edge.kind != "call" and edge.source.kind in f.TYPE_KINDS:  # a class body names its own method
+            return False
         owner = self.hierarchy.owner(method)
         above = {each.symbol for each in self.resolver.members.lineage(owner).types}
         receivers = list(self._receivers(edge))

@@ -13,6 +13,7 @@ from tokendiet.core.index import facts as f
 from tokendiet.core.plugins.language import split_name
 
 MAX_DEFINITIONS = 200  # of one name, whose files are loaded
+MAX_ALSO = 8
 NEAR_MATCHES = 5
 NEAR_SCORE = 70
 
@@ -126,10 +127,14 @@ def likeliest_first(symbols: Iterable[Symbol]) -> list[Symbol]:
 
 
 def choose(found: Sequence[Symbol], most: int, overloads: int) -> tuple[list[Symbol], list[Symbol]]:
-    """Splits the definitions of a name into those surely worth a full answer, and the rest. None, if it is unclear."""
+    """Splits the definitions of a name into those worth a full answer, in at most `most` places, and the rest.
+
+    Tests, variables and prototypes give way to other code, and then members to what needs no qualifier.
+    """
     best = [each for each in found if _standing(each) == _standing(found[0])]
-    places = {(each.path, each.qualified) for each in best}
-    chosen = best if len(places) <= most and len(best) <= overloads else []
+    for chosen in (best, [each for each in best if each.qualified == each.name], []):
+        if chosen and len({(each.path, each.qualified) for each in chosen}) <= most and len(chosen) <= overloads:
+            break
     return chosen, [each for each in found if each not in chosen]
 
 
@@ -141,9 +146,9 @@ def others_section(spec: str, others: Sequence[Symbol], *, after_some: bool) -> 
     items = [Item(f"  {each.line} {each.qualified}", each.path) if each.index else Item(each.path) for each in others]
     if not after_some:
         return Section(f"{count} matches for `{clip(spec, 80)}`; ask for one as path::name or path:line", items)
-    if len(others) > NEAR_MATCHES:
+    if len(others) > MAX_ALSO:
         return Section(f"{count} others are named `{clip(spec, 80)}`; find_symbol lists them")
-    names = [Item(f"{each.path}:{each.line}") for each in others]
+    names = [Item(f"{each.qualified} {each.path}:{each.line}".lstrip()) for each in others]
     return Section(f"also named `{clip(spec, 80)}`:", names, share=0.2, separator=", ")
 
 

@@ -1,9 +1,10 @@
-"""A file or a long class as a list of what it defines."""
+"""What `symbol_context` shows of a definition itself: its source, or a list of what it defines."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from tokendiet.core.answers.budget import Item, Section
-from tokendiet.core.answers.source import clip, span, title
+from tokendiet.core.answers.source import clip, source_section, span, title
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.index import facts as f
@@ -11,6 +12,30 @@ from tokendiet.core.tokens import estimate
 
 SHARE_OF_BUDGET = 0.75
 VALUE_CHARACTERS = 70
+LONG_DOCSTRING = 6
+
+_triple_quotes = re.compile("\"{3}|'{3}")
+
+
+def source(graph: Graph, symbol: Symbol, budget: int, share: float) -> tuple[Section, Sequence[int]]:
+    """With each item's line. Where the whole does not fit, a docstring gives way before the code does."""
+    section, doc = source_section(graph, symbol, share), symbol.definition.doc
+    items, first = list(section.items), symbol.definition.start
+    lines = list(range(first, first + len(items)))
+    start = next((index for index, item in enumerate(items) if doc[:40] in item.text), None)
+    if start is None:  # a comment above it
+        return section._replace(heading=f"{title(symbol)}: {doc}"), lines
+    end = _docstring_end(items, start) if doc else 0
+    if end - start > LONG_DOCSTRING and estimate("\n".join(item.text for item in items)) > budget * SHARE_OF_BUDGET:
+        items[start + 1 : end] = [Item(f"(docstring lines {first + start + 1}-{first + end - 1} left out)")]
+        del lines[start + 2 : end]
+    return section._replace(items=items, cut=lambda left: section.cut(lines[-1] - lines[-left] + 1)), lines
+
+
+def _docstring_end(items: Sequence[Item], start: int) -> int:
+    opened = _triple_quotes.findall("".join(item.text for item in items[max(start - 1, 0) : start + 1]))
+    closing = (index for index in range(start + 1, len(items)) if opened[0] in items[index].text)
+    return next(closing, 0) if len(opened) == 1 else 0
 
 
 def outline(graph: Graph, symbol: Symbol, budget: float, share: float) -> tuple[Section, list[Symbol]]:
