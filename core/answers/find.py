@@ -17,7 +17,6 @@ from tokendiet.core.graph.ranking import is_private
 from tokendiet.core.graph.roles import role_of
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.index import facts as f
-from tokendiet.core.plugins.errors import UserError
 
 MAX_SYMBOLS = 700
 MAX_CLASS_LINES = 60  # a longer class is outlined
@@ -32,10 +31,7 @@ _declaration = re.compile(r"(?:async )?(?:def|class|func|function|fn|struct|inte
 
 
 def find_symbol(graph: Graph, query: str, budget: int) -> Answer:
-    try:
-        parsed = parse(query, str(graph.repository.root))
-    except UserError as error:
-        return _nothing(str(error), budget)
+    parsed = parse(query, str(graph.repository.root))
     quoted = re.fullmatch(r"([`'\"])(.+)\1", parsed.text)
     text = quoted[2].strip() if quoted else parsed.text
     if declared := _declaration.fullmatch(text):

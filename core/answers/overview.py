@@ -14,7 +14,7 @@ from tokendiet.core.index.store import File
 
 MAX_ENTRY_POINTS = 5
 MAX_NAMED_PARTS = 5
-MIN_CLUSTERED_FILES = 12
+MIN_CLUSTERED_FILES = 30
 METHODS = 5
 METHODS_OF_FIRST = 10  # for the few classes at the top
 

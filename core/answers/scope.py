@@ -40,7 +40,9 @@ def scope(graph: Graph, task: str, budget: int) -> Answer:
             sections.append(Section(heading, items, "  and {} more".format, separator=", "))
     sections.append(Section(" ".join([*results.remarks, "Likely files:" if results.places else "No file matches."])))
     answer = answer_with(sections, results.places, budget)
-    named = {state: [thing.name for thing in things if thing.state == state] for state in HEADINGS}
+    named: dict[str, list[str]] = {
+        state: [thing.name for thing in things if thing.state == state] for state in HEADINGS
+    }
     return answer._replace(data={**answer.data, "verdict": verdict, **named})
 
 

@@ -7,14 +7,18 @@ from contextlib import closing, suppress
 
 import msgspec
 
+from tokendiet.core.answers.budget import Item, Section, fit
 from tokendiet.core.answers.map_text import Line, Overview, line_of, write_map
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.index import derived, location
 from tokendiet.core.index.parsing import UnreadableError, digest_of, read_source
 from tokendiet.core.index.workspace import IN_PROCESS_FILES, BuildingError, Patience, Workspace
+from tokendiet.core.memory import store
+from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.events import HookEvent, HookReply
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.settings import Settings
+from tokendiet.core.tokens import estimate
 
 TITLE = "# Repository map"
 MAX_BYTES = 8000
@@ -24,7 +28,9 @@ RANKED_AFRESH = 100  # files; so few are ranked at every start
 MAX_DRIFT = 0.05  # the share of files that may differ from those that were ranked
 FULL_SIZE = 40_000  # lines; a smaller repository gets less of the budget
 MIN_BUDGET = 300
+NOTES_SHARE = 0.4
 KEPT = "map"
+NOT_INDEXED = "the index is not ready yet. Call repo_map for the map."
 
 
 class Kept(msgspec.Struct):
@@ -35,21 +41,47 @@ class Kept(msgspec.Struct):
 
 def respond(event: HookEvent, repository: Repository, settings: Settings) -> HookReply | None:
     budget = settings["budget.start"]
+
+    def from_index(graph: Graph) -> str:
+        notes = _notes(repository, graph, budget)
+        return _write(_current(graph) if graph.files else "no source files." if notes else "", notes, budget)
+
     try:
         with closing(Workspace(repository)) as workspace:
-            text = workspace.ask(lambda graph: _from_index(graph, budget), PATIENCE)
+            text = workspace.ask(from_index, PATIENCE)
     except BuildingError:
-        text = _from_disk(repository, budget)
+        text = _write(_from_disk(repository) or NOT_INDEXED, _notes(repository, None, budget), budget)
     return HookReply(text) if text else None
 
 
-def _from_index(graph: Graph, budget: int) -> str:
-    return _write(_current(graph), budget) if graph.files else ""
+def _write(overview: Overview | str, notes: str, budget: int) -> str:
+    """A message may stand in for the map."""
+    left = budget - estimate(f"\n{notes}\n")
+    if isinstance(overview, str):
+        text = overview and fit([Section(f"{TITLE}: {overview}")], left).text
+    else:
+        share = min(1, (overview.size / FULL_SIZE) ** 0.5 + 0.2)
+        left = min(left, max(int(budget * share), MIN_BUDGET))
+        text = write_map(TITLE, overview, left, MAX_BYTES - len(notes.encode()) - 1).text
+    return f"{text}\n{notes}" if notes else text
 
 
-def _write(overview: Overview, budget: int) -> str:
-    share = min(1, (overview.size / FULL_SIZE) ** 0.5 + 0.2)
-    return write_map(TITLE, overview, max(int(budget * share), min(budget, MIN_BUDGET)), MAX_BYTES).text
+def _notes(repository: Repository, graph: Graph | None, budget: int) -> str:
+    """Without the index, only the notes on the repository itself are known to hold."""
+    try:
+        if not store.revision(repository):
+            return ""
+        from tokendiet.core.answers.notes_shown import note_line, notes_at_start
+        from tokendiet.core.memory.anchors import Located
+
+        if graph:
+            section = notes_at_start(graph)
+        else:
+            general = [note for note in store.all_notes(repository) if not note.anchor.places]
+            section = Section("", [Item(note_line(Located(note, "fresh"))) for note in general], "cut: {} notes".format)
+    except UserError as error:
+        section = Section(f"Notes are unavailable: {error}")
+    return fit([section], int(budget * NOTES_SHARE), int(MAX_BYTES * NOTES_SHARE)).text
 
 
 def _current(graph: Graph) -> Overview:
@@ -90,12 +122,12 @@ def _moved(graph: Graph, line: Line, digest: bytes) -> Line | None:
     return None
 
 
-def _from_disk(repository: Repository, budget: int) -> str:
+def _from_disk(repository: Repository) -> Overview | None:
     """While the index is far behind: what is still true of the last map, here or in the main working tree."""
     for index in (location.index_file(repository), location.main_index_file(repository)):
         if index and (kept := derived.load(index, KEPT, Kept)):
-            return _write(_unchanged(repository, kept), budget)
-    return f"{TITLE}: not indexed yet. The first tool call builds the index, and repo_map then gives the map."
+            return _unchanged(repository, kept)
+    return None
 
 
 def _unchanged(repository: Repository, kept: Kept) -> Overview:

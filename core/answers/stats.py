@@ -1,0 +1,109 @@
+"""What the index holds and what it left out, as data."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tokendiet.core.graph.graph import Graph
+from tokendiet.core.index.listing import DEPENDENCY_FOLDERS, NEVER
+from tokendiet.core.index.store import File
+from tokendiet.core.plugins.repository import git_dir_of
+from tokendiet.core.plugins.text import decode
+from tokendiet.core.settings import Settings
+
+
+def census(graph: Graph, folder: str = "") -> dict[str, Any]:
+    """Of the files under a folder, which ends in a slash, or of all."""
+    inside = [file for path, file in sorted(graph.all_files.items()) if path.startswith(folder)]
+    sources = [file for file in inside if file.is_source]
+    languages: dict[str, Counter[str]] = defaultdict(Counter)
+    kinds: Counter[str] = Counter()
+    for file in sources:
+        query = "SELECT kind, count(*) FROM symbols WHERE file = ? AND kind != 'extension' GROUP BY kind"
+        own = Counter(dict(graph.db.execute(query, (file.id,))))
+        languages[file.language].update(files=1, lines=file.lines, symbols=own.total())
+        kinds.update(own)
+    return {
+        "files": len(sources),
+        "lines": sum(file.lines for file in sources),
+        "symbols": kinds.total(),
+        "languages": {name: dict(row) for name, row in sorted(languages.items(), key=lambda each: -each[1]["lines"])},
+        "kinds": dict(kinds.most_common()),
+        "skipped": _by_reason((file.skipped, file) for file in inside),
+        "problems": _by_reason((file.problem, file) for file in sources),
+    }
+
+
+def explain(graph: Graph, settings: Settings, path: str) -> dict[str, Any]:
+    """Whether a file or folder, given from the root, is indexed, and if not, why."""
+    file = graph.all_files.get(path)
+    unit = graph.snapshot.unit(path) if file and file.is_source else None
+    if file and unit:
+        details = {"language": file.language, "lines": file.lines, "symbols": len(graph.symbols(path))}
+        return {"path": path, "indexed": True, **details, "problem": file.problem, "unparsed": unit.facts.unparsed}
+    if graph.snapshot.is_folder(path):
+        return {"path": path, "indexed": True, **census(graph, path + "/")}
+    reason = (file.skipped or "it is read only to resolve imports") if file else _left_out(graph, settings, path)
+    return {"path": path, "indexed": False, "reason": reason}
+
+
+def _by_reason(files: Iterable[tuple[str, File]]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for reason, file in files:
+        if reason:
+            found[reason].append(file.path)
+    return dict(sorted(found.items(), key=lambda each: -len(each[1])))
+
+
+def _left_out(graph: Graph, settings: Settings, path: str) -> str:
+    root, parts = graph.repository.root, path.split("/")
+    if parts[0] == "..":
+        return "it is outside the repository"
+    for count, name in enumerate(parts, 1):
+        above = "/".join(parts[:count])
+        if not os.path.lexists(root / above):
+            return "it does not exist"
+        if reason := _barrier(root / above, name, settings):
+            return f"{above} is {reason}"
+    is_folder = (root / path).is_dir()
+    if not is_folder and graph.snapshot.packs.language_of(path) is None:
+        return "no language pack reads such files; `tokendiet plugins` lists the packs"
+    if not path.isprintable():
+        return "its path has control characters, or bytes that are not text"
+    return _rule_against(graph, settings, path + "/" * is_folder) or (
+        "it holds no source files" if is_folder else "a .gitignore rule matches it"
+    )
+
+
+def _barrier(place: Path, name: str, settings: Settings) -> str:
+    if name in NEVER:
+        return "never indexed"
+    if place.is_symlink():
+        return "a symbolic link, and links are not followed"
+    if not place.is_dir():
+        return ""
+    if not os.access(place, os.R_OK | os.X_OK):
+        return "unreadable"
+    is_wanted = any(pattern.strip("/") == f"!{name}" for pattern in settings["index.exclude"])
+    if (name in DEPENDENCY_FOLDERS or (place / "pyvenv.cfg").exists()) and not is_wanted:
+        return f'a folder of installed dependencies; "!{name}" in index.exclude brings it in'
+    git_dir = git_dir_of(place)
+    return "a linked worktree, which has its own index" if git_dir and (git_dir / "commondir").exists() else ""
+
+
+def _rule_against(graph: Graph, settings: Settings, path: str) -> str:
+    from pathspec import GitIgnoreSpec
+
+    excluded = GitIgnoreSpec.from_lines(settings["index.exclude"]).match_file(path)
+    if excluded:
+        return "index.exclude matches it"
+    # This git command takes plain paths, and refuses to be told so.
+    if rule := graph.repository.git("--no-literal-pathspecs", "check-ignore", "--verbose", "--", f"./{path}"):
+        source = decode(rule).partition("\t")[0]
+        if ":!" not in source:
+            return f"git ignores it ({source})"
+    if settings["index.include"] and not GitIgnoreSpec.from_lines(settings["index.include"]).match_file(path):
+        return "index.include does not match it"
+    return ""
