@@ -133,7 +133,7 @@ def staleness(place: Place, workload: Workload, rounds: int) -> Figures:
 def hooks(place: Place) -> Figures:
     def timed(event: str, **fields: object) -> float:
         payloads = (hook_payload(place, event, **fields) for _ in range(REPEATS))
-        return _median_ms([place.seconds(TOKENDIET, "hook", "--agent", "claude", stdin=each) for each in payloads])
+        return _median_ms([place.seconds(TOKENDIET, "hook", "--via", "claude", stdin=each) for each in payloads])
 
     shell = {"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": {"stdout": "a\n", "stderr": ""}}
     return {

@@ -1,0 +1,1 @@
+"""Several agents at once, and processes killed at random: `python -m bench.soak`."""
