@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tokendiet.core.graph import values as v
-from tokendiet.core.graph.overloads import Choice, choose
+from tokendiet.core.graph.overloads import Choice, choose, places
 from tokendiet.core.graph.snapshot import Symbol, Unit
 from tokendiet.core.graph.values import Either, External, Function, Instance, Named, Package, Tuple, Value
 from tokendiet.core.index import facts as f
@@ -28,7 +28,7 @@ class Calls:
             return Choice(0, True)
         return choose(self.resolver, unit, callee, arguments)
 
-    def result(self, unit: Unit, callee: Value, arguments: Arguments) -> Value:
+    def result(self, unit: Unit, callee: Value, arguments: Arguments, given: tuple[Value, ...] = ()) -> Value:
         if type(callee) is Named:
             position = self.choose(unit, callee, arguments).position
             symbol = callee.symbols[position]
@@ -38,13 +38,14 @@ class Calls:
                 return Instance(owner, tuple(inferred.get(each) for each in v.parameters_of(owner)))
             if symbol.kind in f.TYPE_KINDS or (symbol.kind == "constructor" and not symbol.definition.type):
                 made = callee.receiver if callee.receiver and not callee.owners else None
-                return made or self.created(unit, self.resolver.instance(Named((symbol,))), arguments)
+                return made or self.created(unit, self.resolver.instance(Named((symbol,)), given), arguments)
             if symbol.kind not in f.CALLABLE_KINDS:
                 return None
             result = self.resolver.declared(symbol)
             if result is None:
                 return v.OPAQUE if symbol.unit.is_library else None
-            return v.substitute(result, self._bindings(unit, callee, position, arguments))
+            spelled = v.bindings_of(Instance(symbol, given))
+            return v.substitute(result, self._bindings(unit, callee, position, arguments) | spelled)
         if type(callee) is Either:
             return v.each(callee, lambda option: self.result(unit, option, arguments))
         if type(callee) is Function:
@@ -88,7 +89,7 @@ class Calls:
         callee = self.resolver.value(unit, subject)
         if type(callee) is Either:
             callee = callee.options[0]
-        if type(callee) is Named and callee.symbols[0].kind in f.CLASS_KINDS:
+        if type(callee) is Named and callee.symbols[0].kind in f.CLASS_KINDS - {"variant"}:
             operation, callee = f.NEW, Instance(callee.symbols[0])
         if operation == f.NEW and type(callee) is Instance:
             callee = self.constructors(callee)
@@ -101,6 +102,8 @@ class Calls:
         chosen = self.choose(unit, callee, arguments).position
         symbol = callee.symbols[chosen]
         parameters = symbol.definition.parameters
+        if symbol.definition.labels and (taking := places(unit, symbol, arguments)):
+            position = taking[position]
         if not parameters or (position >= len(parameters) and not symbol.definition.flags & f.VARIADIC):
             return None
         declared = self.resolver.value(symbol.unit, parameters[min(position, len(parameters) - 1)])
@@ -151,15 +154,23 @@ class Calls:
             unknown += [
                 each for each in v.parameters_of(symbol.container) if bindings.get(each) in (None, Instance(each))
             ]
-        return bindings | self._infer(unit, symbol, unknown, arguments, bindings) if unknown else bindings
+        if not unknown:
+            return bindings
+        received: v.Bindings = {}
+        if callee.owners and (owner := callee.owners[position].symbol).kind == "extension":
+            self._unify(self.resolver.declared(owner), v.plain(callee.receiver), v.parameters_of(symbol), received, 0)
+        return bindings | self._infer(unit, symbol, unknown, arguments, bindings) | received
 
     def _infer(
         self, unit: Unit, function: Symbol, unknown: list[Symbol], arguments: Arguments, known: v.Bindings
     ) -> v.Bindings:
         inferred: v.Bindings = {}
         if unknown and arguments:
-            for parameter, argument in zip(function.definition.parameters, arguments, strict=False):
-                declared = self.resolver.value(function.unit, parameter)
+            parameters = function.definition.parameters
+            for place, argument in zip(
+                places(unit, function, arguments) or range(len(parameters)), arguments, strict=False
+            ):
+                declared = self.resolver.value(function.unit, parameters[place])
                 if _mentions(declared, unknown):
                     self._unify(declared, self.resolver.value(unit, argument), unknown, inferred, 0)
         return inferred

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tokendiet.core.graph import values as v
+from tokendiet.core.graph.overloads import places
 from tokendiet.core.graph.resolver import Resolver
 from tokendiet.core.graph.snapshot import Row, Symbol, Unit
 from tokendiet.core.index import facts as f
@@ -38,10 +39,33 @@ class Guesses:
         method = self._roots[key]
         if method is None or (arguments is not None and len(arguments) < method.definition.required):
             return None
+        if arguments and method.definition.labels and places(unit, method, arguments) is None:
+            return None
         if method.unit is unit or method.container.name in unit.facts.references:
             return method
         from_outside = self.resolver.value(unit, receiver) is v.OPAQUE
         return method if not from_outside and _is_distinctive(name) and not method.is_test else None
+
+    def added(self, unit: Unit, member: int, arguments: Sequence[int] | None) -> Symbol | None:
+        """The one extension of an outside type that the call fits. How outside types are related is not known."""
+        name = unit.facts.expressions[member][2]
+        if arguments is None or name in self._library_names(unit) or not _is_distinctive(name):
+            return None
+        rows = self.candidates(unit, name)
+        methods = self.snapshot.symbols(rows) if len(rows) <= MAX_FAMILY else []
+        fitting = [each for each in methods if places(unit, each, arguments) is not None and self._is_added(each)]
+        return fitting[0] if len(fitting) == 1 and (unit.is_test or not fitting[0].is_test) else None
+
+    def _is_added(self, method: Symbol) -> bool:
+        unit, own = method.unit, (f.DEFINITION, method.index, 0)
+        # A method that extends a type from within another class is followed by its unseen extension.
+        for index in (method.definition.parent, min(method.index + 1, len(unit.facts.definitions) - 1)):
+            block = unit.symbol(index)
+            bound = (block.definition.names or {}).get(method.name, ())
+            if block.kind == "extension" and any(unit.facts.expressions[each] == own for each in bound):
+                extended = self.resolver.members.extended(block)
+                return extended is None or extended.unit.is_library or extended.kind == "type-parameter"
+        return False
 
     def _sole_declaration(self, unit: Unit, name: str) -> Symbol | None:
         """The method that all others of the name override."""

@@ -135,11 +135,11 @@ class Members:
     def extended(self, extension: Symbol) -> Symbol | None:
         """The class, function or variable that an extension adds to."""
         unit = extension.unit
-        operation, named, _ = unit.facts.expressions[extension.definition.type]
+        operation, named, given = unit.facts.expressions[extension.definition.type]
         value = self.resolver.evaluate(unit, named) if operation == f.INSTANCE else None
         if type(value) is Either:
             value = value.options[0]
-        return value.symbols[0] if type(value) is Named else None
+        return v.of_arity(value.symbols, len(given))[0] if type(value) is Named else None
 
     def whole(self, part: Symbol) -> Symbol:
         return (part.kind == "extension" and self.extended(part)) or part
@@ -295,5 +295,6 @@ def _hides_inherited(member: Symbol) -> bool:
     return not (member.kind == "method" and member.unit.language.overloads)
 
 
-def _full_name(symbol: Symbol) -> tuple[str, str]:
-    return symbol.unit.family, f"{symbol.unit.facts.package}.{symbol.qualified}".lstrip(".")
+def _full_name(symbol: Symbol) -> tuple[str, str, int]:
+    name = f"{symbol.unit.facts.package}.{symbol.qualified}".lstrip(".")
+    return symbol.unit.family, name, len(symbol.definition.type_parameters)

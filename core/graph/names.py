@@ -23,12 +23,20 @@ def suitable(symbols: Sequence[Symbol], want: int) -> list[Symbol]:
     """Of definitions that share a name, those that fit how it is used."""
     if want == f.IMPORTED:
         return list(symbols)
-    fitting = [symbol for symbol in symbols if _fits(symbol.kind, want)]
+    fitting = [symbol for symbol in symbols if _fits(_acting_kind(symbol), want)]
     if fitting or not symbols:
         return fitting
     language = symbols[0].unit.language
+    if want == f.TYPE and language.overloads:
+        return []  # as in `Color Color { get; }`
     strict = language.separate_calls and (want == f.CALLEE or symbols[0].kind not in f.TYPE_KINDS)
     return [] if strict and not symbols[0].definition.flags & f.PROPERTY else list(symbols)
+
+
+def _acting_kind(symbol: Symbol) -> str:
+    """A computed property may share its name with methods."""
+    is_computed = symbol.definition.flags & f.PROPERTY and symbol.kind in f.CALLABLE_KINDS
+    return "field" if is_computed and symbol.unit.language.overloads else symbol.kind
 
 
 def _fits(kind: str, want: int) -> bool:
@@ -66,6 +74,10 @@ class Names:
             scope = scope.container
         if language.namespaces != "none" and (found := self._in_namespace(unit.family, "", name, want, unit)):
             return found
+        for implicit in () if unit.is_library else self.snapshot.modules(language).implicit(unit.path):
+            found = self.resolver.members.lookup(self.module(unit, implicit, 0), name, want, unit)
+            if found is not None and type(found) is not External:
+                return found
         if not unit.is_library and (module := self.snapshot.modules(language).root(name, unit.path)):
             return self._open(unit, module)
         prelude = self.snapshot.prelude(unit)
@@ -140,6 +152,8 @@ class Names:
             return False
         symbol = own.symbols[0]
         is_overloadable = symbol.kind == "function" and symbol.unit.language.overloads
+        if symbol.kind in f.CLASS_KINDS and symbol.unit.language.open_classes and symbol.unit.language.overloads:
+            return True  # one with other type parameters
         return is_overloadable or all(each.definition.flags & (f.DECLARATION | f.CONDITIONAL) for each in own.symbols)
 
     def _through(self, unit: Unit, wildcards: Sequence[int], name: str, want: int, seen: Seen) -> Value:
@@ -187,7 +201,7 @@ class Names:
     def _declared_in(self, files: tuple[str, ...], name: str, want: int) -> Value:
         rows = [row for row in self._top_level(name) if row[0].path in files]
         if len({row[0].path for row in rows}) > 1 and (unit := self.snapshot.unit(rows[0][0].path)):
-            rows = self._chosen(unit, rows)
+            rows = self._chosen(unit, name, rows)
         return self._named(self.snapshot.symbols(rows), want)
 
     def _top_level(self, name: str, family: str = "", namespace: str | None = None) -> list[Row]:
@@ -207,8 +221,8 @@ class Names:
     ) -> Value:
         rows = [row for row in self._top_level(name, family, namespace) if row[2] != "namespace"]
         rows = [row for row in rows if _fits(row[2], want)] or rows
-        if origin and rows and (len(rows) > 1 or rows[0][3] & f.PRIVATE):
-            rows = self._chosen(origin, rows)
+        if origin and rows:
+            rows = self._chosen(origin, name, rows)
         if rows and not (origin and origin.language.overloads) and len({row[0].path for row in rows}) > 1:
             if len(rows) > MAX_GLOBAL_CHOICES:
                 rows = rows[:MAX_GLOBAL_CHOICES]
@@ -220,9 +234,9 @@ class Names:
         inner = f"{namespace}.{name}" if namespace else name
         return Namespace(family, inner) if (family, inner) in self.snapshot.namespaces else None
 
-    def _chosen(self, origin: Unit, rows: list[Row]) -> list[Row]:
+    def _chosen(self, origin: Unit, name: str, rows: list[Row]) -> list[Row]:
         candidates = [
-            Candidate(row[0].path, *(bool(row[3] & flag) for flag in (f.PRIVATE, f.DECLARATION, f.CONDITIONAL)))
+            Candidate(name, row[0].path, *(bool(row[3] & flag) for flag in (f.PRIVATE, f.DECLARATION, f.CONDITIONAL)))
             for row in rows
         ]
         chosen = set(self.snapshot.modules(origin.language).choose(origin.path, candidates))

@@ -29,10 +29,12 @@ def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[in
     if not positions:
         return Choice(0, True)
     if arguments is not None:
-        fitting = [index for index in positions if _takes(symbols[index], len(arguments))]
+        fitting = [index for index in positions if places(unit, symbols[index], arguments) is not None]
         if not fitting:
             return Choice(positions[0], len(positions) == 1, fits=False)
-        positions = fitting
+        # Default values stand in the prototype alone.
+        counts = {len(symbols[index].definition.parameters) for index in fitting if _is_prototype(symbols[index])}
+        positions = [index for index in positions if index in fitting or _may_be_body(symbols[index], counts)]
     if len(positions) == 1 or not unit.language.overloads:
         return Choice(positions[0], True)
     distinct = _without_overridden(resolver, callee, positions)
@@ -42,17 +44,45 @@ def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[in
     scores = {}
     for position, parameters in distinct.items():
         variadic = symbols[position].definition.flags & f.VARIADIC
-        padded = parameters + parameters[-1:] * (len(given) - len(parameters))
-        fits = [_fit(resolver, argument, parameter) for argument, parameter in zip(given, padded, strict=False)]
+        taking = [parameters[place] for place in places(unit, symbols[position], arguments) or range(len(parameters))]
+        fits = [_fit_written(resolver, unit, *pair) for pair in zip(arguments, taking, strict=False)]
         scores[position] = sum(fits) - (1 if variadic else 0)
-    best, second = sorted(scores, key=lambda position: -scores[position])[:2]
+    best, second = sorted(scores, key=lambda position: (-scores[position], len(distinct[position])))[:2]
     proved = scores[second] < 0 <= scores[best] or scores[best] >= EXACT * len(given) > scores[second]
     return Choice(best, proved or (scores[best] > scores[second] and all(map(_is_known, given))), scores[best] >= 0)
 
 
-def _takes(symbol: Symbol, count: int) -> bool:
+def places(unit: Unit, symbol: Symbol, arguments: Sequence[int]) -> list[int] | None:
+    """The position of the parameter that takes each argument. None if the function cannot be called so."""
     definition = symbol.definition
-    return definition.required <= count and (count <= len(definition.parameters) or bool(definition.flags & f.VARIADIC))
+    count, variadic = len(definition.parameters), bool(definition.flags & f.VARIADIC)
+    if len(arguments) < definition.required or (len(arguments) > count and not variadic):
+        return None
+    if not count or len(definition.labels) != count:
+        return [min(position, count - 1) for position in range(len(arguments) if count else 0)]
+    found: list[int] = []
+    for argument in arguments:
+        operation, _, label = unit.facts.expressions[argument]
+        start = found[-1] + 1 if found else 0
+        # Only parameters with defaults can be passed over.
+        end = next((place for place in range(start, count) if definition.labels[place][1]), count - 1)
+        if operation != f.LABELLED:  # a closure after the parentheses
+            matching = [end] if start <= end else []
+        else:
+            matching = [place for place in range(start, end + 1) if definition.labels[place][0] == label]
+            matching = matching or (found[-1:] if variadic and label == "_" else [])
+        if not matching:
+            return None
+        found.append(matching[0])
+    return None if any(needed and place not in found for place, (_, needed) in enumerate(definition.labels)) else found
+
+
+def _is_prototype(symbol: Symbol) -> bool:
+    return bool(symbol.definition.flags & f.DECLARATION) and not symbol.definition.labels
+
+
+def _may_be_body(symbol: Symbol, counts: set[int]) -> bool:
+    return not symbol.definition.flags & f.DECLARATION and len(symbol.definition.parameters) in counts
 
 
 def _without_overridden(resolver: Resolver, callee: Named, positions: list[int]) -> dict[int, tuple[Value, ...]]:
@@ -64,7 +94,11 @@ def _without_overridden(resolver: Resolver, callee: Named, positions: list[int])
         bindings = resolver.bindings(callee, position)
         declared = resolver.values(symbol.unit, symbol.definition.parameters)
         parameters[position] = tuple(v.substitute(each, bindings) for each in declared)
-        key = (tuple(map(_erased, parameters[position])), symbol.definition.flags & f.VARIADIC)
+        key = (
+            tuple(map(_erased, parameters[position])),
+            symbol.definition.flags & f.VARIADIC,
+            symbol.definition.labels,
+        )
         earlier = callee.symbols[found.setdefault(key, position)]
         if earlier.definition.flags & f.DECLARATION and earlier.qualified.endswith(symbol.qualified):
             found[key] = position
@@ -85,6 +119,15 @@ def _is_array(value: Instance) -> bool:
 
 def _is_known(value: Value) -> bool:
     return type(v.plain(value)) is Instance or value is v.NULL
+
+
+def _fit_written(resolver: Resolver, unit: Unit, argument: int, parameter: Value) -> int:
+    operation, inner, _ = unit.facts.expressions[argument]
+    if operation == f.LABELLED:
+        return _fit_written(resolver, unit, inner, parameter)
+    if operation == f.INFERRED:
+        return EXACT if type(resolver.members.lookup(parameter, inner, f.VALUE)) is Named else DOUBTFUL
+    return _fit(resolver, resolver.value(unit, argument), parameter)
 
 
 def _fit(resolver: Resolver, argument: Value, parameter: Value) -> int:
@@ -111,6 +154,9 @@ def _fit(resolver: Resolver, argument: Value, parameter: Value) -> int:
     if type(argument) is External:
         if type(parameter) is External:
             return EXACT if argument.name == parameter.name else UNKNOWN
+        for extension in resolver.members.extensions_named(argument.name):  # it may be made to conform
+            if any(each.symbol is wanted for each in resolver.members.lineage(extension).types):
+                return EXACT - 1
         return DOUBTFUL if wanted and wanted.unit.is_library and wanted.kind == "interface" else WRONG
     if type(argument) is not Instance:
         return UNKNOWN

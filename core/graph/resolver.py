@@ -64,7 +64,8 @@ class Resolver:
             return External(value.name, arguments) if arguments else value
         if type(value) is not Named:
             return self.instance(self.names.default_export(value), arguments) if type(value) is v.Package else value
-        symbol = min(value.symbols, key=lambda each: (each.kind not in f.CLASS_KINDS, each.kind not in f.TYPE_KINDS))
+        symbols = v.of_arity(value.symbols, len(arguments))
+        symbol = min(symbols, key=lambda each: (each.kind not in f.CLASS_KINDS, each.kind not in f.TYPE_KINDS))
         if symbol.kind in f.VALUE_KINDS:
             held = self.contents(value)
             return self.instance(held, arguments) if type(held) in (Named, External) else self.calls.construct(held)
@@ -88,6 +89,10 @@ class Resolver:
                 return self.names.imported(unit, self.evaluate(unit, a), b)
             return self.members.of_expression(unit, a, b, want)
         return self.names.lookup(unit, a, b, operation - f.NAME) if operation >= f.NAME else v.NULL
+
+    def _applied(self, unit: Unit, call: int, given: tuple[int, ...]) -> Value:
+        _, callee, arguments = unit.facts.expressions[call]
+        return self.calls.result(unit, self.value(unit, callee), arguments, self.values(unit, given))
 
     def _self(self, unit: Unit, index: int, _: object) -> Value:
         symbol = unit.symbol(index)
@@ -142,6 +147,8 @@ class Resolver:
                 return value.items[position] if position < len(value.items) else None
             if "item" in unit.language.protocols:
                 return self.step(unit, value, "item")
+            if type(value) is Instance and value.symbol.unit.is_library and len(value.arguments) > max(position, 1):
+                return value.arguments[position]  # a pair
             return value if position == 0 or type(value) is External else None
 
         value = self.value(unit, whole)
@@ -183,4 +190,7 @@ OPERATIONS: dict[int, Callable[[Resolver, Unit, Any, Any], Value]] = {
     f.PAYLOAD: Resolver._payload,
     f.EXPECTED: lambda self, unit, call, position: self.calls.expected(unit, call, position),
     f.PARAMETER: Resolver._parameter,
+    f.LABELLED: lambda self, unit, argument, _: self.evaluate(unit, argument),
+    f.INFERRED: lambda *_: None,
+    f.APPLIED: Resolver._applied,
 }

@@ -2,7 +2,7 @@
 
 from tokendiet.core.graph import values as v
 from tokendiet.core.graph.guesses import Guesses
-from tokendiet.core.graph.overloads import choose
+from tokendiet.core.graph.overloads import choose, places
 from tokendiet.core.graph.resolver import Resolver
 from tokendiet.core.graph.snapshot import Symbol, Unit
 from tokendiet.core.graph.values import Either, Instance, Named, Package, Value
@@ -25,11 +25,22 @@ class TargetFinder:
         is_call = operation in (f.CALL, f.NEW)
         if not is_call:
             subject, arguments = expression, None
-        elif unit.facts.expressions[subject][0] == f.INSTANCE:
-            subject = unit.facts.expressions[subject][1]
+        operation, named, given = unit.facts.expressions[subject]
+        subject = named if operation == f.INSTANCE else subject
         value = self.resolver.evaluate(unit, subject)
+        if operation == f.INSTANCE and type(value) is Named:
+            value = Named(v.of_arity(value.symbols, len(given)))
+        calls_member = is_call and f.MEMBER <= unit.facts.expressions[subject][0] < f.DEFINITION
+        is_outside = value is None or type(value) is v.External
+        if (
+            calls_member
+            and is_outside
+            and unit.language.overloads
+            and (added := self.guesses.added(unit, subject, arguments))
+        ):
+            return {added: LIKELY}
         if value is None or value is v.OPAQUE:
-            if not is_call or not f.MEMBER <= unit.facts.expressions[subject][0] < f.DEFINITION:
+            if not calls_member:
                 return {}
             guess = self.guesses.likely(unit, subject, arguments)
             return {guess: LIKELY} if guess else None
@@ -83,7 +94,10 @@ class TargetFinder:
             position, sure, fits = choose(self.resolver, unit, callee, arguments)
             if not fits and callee.owners and self.resolver.members.lineage(callee.owners[0].symbol).outside:
                 return [], True  # it means an overload that is inherited from a library
-            return [callee.symbols[position]], sure
+            chosen = callee.symbols[position]
+            if arguments and chosen.definition.labels and places(unit, chosen, arguments) is None:
+                return [], True  # labels are part of the name
+            return [chosen], sure
         symbols = _bodies(callee.symbols)
         if callee.owners:
             return symbols[:1], len({symbol.container for symbol in symbols}) == 1 or symbols[0].kind in f.VALUE_KINDS

@@ -110,6 +110,13 @@ def parameters_of(symbol: Symbol) -> list[Symbol]:
     return [symbol.unit.symbol(index) for index in symbol.definition.type_parameters]
 
 
+def of_arity(symbols: tuple[Symbol, ...], count: int) -> tuple[Symbol, ...]:
+    """`Box` and `Box<T>` may be two classes."""
+    if len(symbols) == 1 or not symbols[0].unit.language.open_classes:
+        return symbols
+    return tuple(each for each in symbols if len(each.definition.type_parameters) == count) or symbols
+
+
 def generic(symbol: Symbol) -> Instance:
     """A class as its own body sees it."""
     return Instance(symbol, tuple(map(Instance, parameters_of(symbol))))

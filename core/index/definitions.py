@@ -235,6 +235,8 @@ class Definitions:
                 draft.bind_member(parent, definition.name, expression)
             else:
                 outer.bind(definition.name, Binding(scope.start, expression, is_variable=False))
+        if extended := one(declared.captures, "extended"):
+            draft.bind_member(self.extension(extended, parent), definition.name, expression)
         self.export(declared, definition.name, expression, outer.container)
 
     def _open(self, index: int, outer: Scope) -> None:
@@ -254,7 +256,7 @@ class Definitions:
     def _inherit(self, node: Node, scope: Scope) -> int:
         supertype = self._outside(self.lowering.applied(node, self.type_arguments.get(node.id)), scope.owner)
         if name := self.lowering.name_of(node):
-            self.draft.refer(name, self.lowering.class_of(supertype), f.INHERITS, scope)
+            self.draft.refer(name, supertype, f.INHERITS, scope)
         return supertype
 
     def _outside(self, expression: int, index: int) -> int:

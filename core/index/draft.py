@@ -26,7 +26,8 @@ class Draft:
         self.table: dict[f.Expression, int] = {(f.UNKNOWN, 0, 0): 0}
         self.expressions: list[f.Expression] = [(f.UNKNOWN, 0, 0)]
         self.sites: defaultdict[str, list[int]] = defaultdict(list)
-        self.claimed: set[int] = set()  # offsets of names that are already accounted for
+        # Offsets of names that are already accounted for
+        self.claimed = {captures["ignored"][0].start_byte for _, captures in matches["ignored"]}
         self.ignored = {captures["ignored"][0].id for _, captures in matches["ignored"]}
         self.lambdas = {captures["lambda"][0].id for _, captures in matches["lambda"]}
         self.scope_of: dict[int, Scope] = {}  # node id -> the lambda or definition that it is

@@ -30,6 +30,9 @@ ITEM = 23  # tuple, position
 PAYLOAD = 24  # variant, (matched value, position)
 EXPECTED = 25  # call, position: the type of the parameter that takes that argument
 PARAMETER = 26  # function type, position
+LABELLED = 27  # argument, its label
+APPLIED = 28  # call, the type arguments that it spells out
+INFERRED = 29  # name: an argument that is that member of whatever type its parameter has
 
 Expression = tuple[int, Any, Any]
 
@@ -73,6 +76,7 @@ class Definition(msgspec.Struct, array_like=True, gc=False, omit_defaults=True):
     type_parameters: tuple[int, ...] = ()  # definitions
     names: dict[str, list[int]] | None = None  # what it binds: its members and imports
     wildcards: tuple[int, ...] = ()
+    labels: tuple[tuple[str, bool], ...] = ()  # what calls must name each parameter, and whether they must give it
 
 
 class Alias(msgspec.Struct, array_like=True, gc=False):

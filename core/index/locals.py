@@ -140,14 +140,16 @@ class Locals:
         return expression
 
     def _lambda_parameter(self, function: Scope, position: int) -> int:
-        expected = self._expected_type(function)
+        expected = self.expected_type(function.node)
         return self.draft.add(f.PARAMETER, expected, position) if expected else 0
 
-    def _expected_type(self, function: Scope) -> int:
-        if declared := self.expected.get(function.node.id):
+    def expected_type(self, value: Node) -> int:
+        """The type that the place of a value asks for: a declared variable's, a result's or a parameter's."""
+        if declared := self.expected.get(value.id):
             return self.lowering.lower(declared, f.TYPE)
-        node: Node | None = function.node
-        outer = next((each for each in function.outwards()[1:] if each.is_function), None)
+        node: Node | None = value
+        around = self.draft.scopes.at(value.start_byte).outwards()
+        outer = next((each for each in around if each.is_function and each.node != value), None)
         for _ in range(MAX_WRAPPERS if self.lowering.keeps_arguments else 0):
             if node is None:
                 break
@@ -159,16 +161,26 @@ class Locals:
                 return self.draft.add(f.EXPECTED, self.lowering.invocation(pattern.role, captures, arguments), position)
             node = node.parent
             form = node and self.lowering.forms.get(node.id)
-            if node and node.end_byte != function.end and not (form and form[0].role in ("same", "either")):
+            if node and node.end_byte != value.end_byte and not (form and form[0].role in ("same", "either")):
                 break
         return 0
 
     def _without_body(self, argument: Node) -> int:
         """A lambda's result may depend on its parameters, so it cannot help to find them."""
+        form = self.lowering.forms.get(argument.id)
+        if form and form[0].role == "labelled":
+            return self.lowering.labelled(form[1], self._without_body(form[1]["value"][0]))
         scope = self.draft.scopes.at(argument.end_byte - 1)
         inside = [each for each in scope.outwards() if each.is_function and each.start >= argument.start_byte]
         if inside:
             return self.draft.add(f.FUNCTION, (0,) * len(inside[-1].parameters), 0)
+        name = ""
+        while form and form[0].role in ("same", "call", "member", "new"):
+            name = self.draft.text(form[1]["name"][0]) if form[0].role == "member" else name
+            inner = next((form[1][key][0] for key in ("object", "callee", "value", "type") if key in form[1]), None)
+            form = inner and self.lowering.forms.get(inner.id)
+        if form and form[0].role == "inferred":  # nor can a value that takes its type from the parameter
+            return self.draft.add(f.INFERRED, name) if name else 0
         return self.lowering.lower(argument)
 
     @cached_property

@@ -125,7 +125,19 @@ class Lowering:
 
     def _call(self, pattern: Pattern, captures: Captures, want: int) -> int:
         arguments = tuple(map(self.lower, arguments_of(captures))) if self.keeps_arguments else None
-        return self.invocation(pattern.role, captures, arguments)
+        call = self.invocation(pattern.role, captures, arguments)
+        if pattern.role == "call" and (given := one(captures, "type-arguments")):
+            return self.add(f.APPLIED, call, tuple(self.lower(each, f.TYPE) for each in items(given)))
+        return call
+
+    def _labelled(self, pattern: Pattern, captures: Captures, want: int) -> int:
+        return self.labelled(captures, self.lower(one(captures, "value")))
+
+    def labelled(self, captures: Captures, value: int) -> int:
+        return self.add(f.LABELLED, value, self.draft.text(captures["label"][0]) if "label" in captures else "_")
+
+    def _inferred(self, pattern: Pattern, captures: Captures, want: int) -> int:
+        return self.locals.expected_type(captures.get("value", captures["inferred"])[0])
 
     def _member(self, pattern: Pattern, captures: Captures, want: int) -> int:
         receiver = one(captures, "object")
@@ -222,6 +234,8 @@ VALUE_FORMS: dict[str, Form] = {
     "self": Lowering._self,
     "super": Lowering._super,
     "literal": Lowering._literal,
+    "labelled": Lowering._labelled,
+    "inferred": Lowering._inferred,
 }
 TYPE_FORMS: dict[str, Form] = {
     "type.generic": Lowering._generic,

@@ -57,6 +57,8 @@ def _record_calls(draft: Draft, lowering: Lowering) -> None:
             if name is None or (role == "call" and name.start_byte in draft.claimed):
                 continue
             expression = lowering.lower(captures[role][0])
+            if draft.expressions[expression][0] == f.APPLIED:
+                expression = draft.expressions[expression][1]
             operation, callee, _ = draft.expressions[expression]
             if operation not in (f.CALL, f.NEW):  # an earlier pattern gave it another meaning
                 expression = lowering.invocation(role, captures, None)

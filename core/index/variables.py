@@ -86,10 +86,12 @@ class Variables:
                     binding.expression = self._collection(binding, settings["variadic"])
                 scope.bind(draft.text(bound), binding)
             scope.parameters.append(one(captures, "type"))
-            if definition and "variadic" in settings:
-                definition.flags |= f.VARIADIC
-            elif definition and "optional" not in settings and "default" not in captures:
-                definition.required += 1
+            if definition:
+                is_required = not ("variadic" in settings or "optional" in settings or "default" in captures)
+                definition.required += is_required
+                definition.flags |= f.VARIADIC if "variadic" in settings else 0
+                if label := one(captures, "label"):
+                    definition.labels += ((draft.text(label), is_required),)
 
     def _collection(self, binding: Binding, name: str | None) -> int:
         return self.lowering.built_in(name, (self.lowering.lower(binding.type, f.TYPE),)) if name else 0
@@ -216,8 +218,8 @@ class Variables:
     ) -> Iterator[tuple[Node, Binding]]:
         if target is None:
             return
-        if "type" in captures and "value" in captures:
-            self.lowering.locals.expected[captures["value"][0].id] = captures["type"][0]
+        if "type" in captures and (value := one(captures, "value") or one(captures, "default")):
+            self.lowering.locals.expected[value.id] = captures["type"][0]
         via = settings.get("via")
         steps: Steps = tuple(("via", step, 0) for step in via.split()) if via and "type" not in captures else ()
         for name, path in self._names_in(target, steps):

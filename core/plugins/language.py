@@ -49,6 +49,7 @@ class Module(NamedTuple):
 class Candidate(NamedTuple):
     """One of several definitions that a global name may mean."""
 
+    name: str
     path: str
     private: bool
     declaration: bool
@@ -74,6 +75,10 @@ class Modules:
     def siblings(self, origin: str) -> Module | None:
         """The files whose top-level names `origin` sees without an import."""
         return None
+
+    def implicit(self, origin: str) -> Sequence[str]:
+        """The modules whose every name `origin` sees without importing them itself."""
+        return ()
 
     def root(self, name: str, origin: str) -> Module | None:
         """The module that a name means when nothing binds it."""
