@@ -1,6 +1,7 @@
 import pytest
 
 from tests.clients.conftest import client  # noqa: F401
+from tests.conftest import TOKENDIET
 from tests.report.support import AGENTS
 from tokendiet.core.sessions.report.summary import build_report
 
@@ -8,10 +9,10 @@ from tokendiet.core.sessions.report.summary import build_report
 @pytest.mark.clients
 @pytest.mark.parametrize("agent", AGENTS)
 def test_a_reply_is_found_in_the_clients_own_transcript(client, project, agent):  # noqa: F811
-    real = client(agent, on_path=True)
+    real = client(agent)
     project.write({"cart.py": "def total():\n    return 1\n\n\ndef pay():\n    return total()\n"}).commit()
     project.run("init", "--yes", "--agents", agent)
-    session = real.run([{"mcp": ["symbol_context", {"name": "total"}]}, {"shell": "tokendiet find pay"}])
+    session = real.run([{"mcp": ["symbol_context", {"name": "total"}]}, {"shell": f"{TOKENDIET} find pay"}])
     report = build_report(project.repository)
     replies = report.estimated.replies
     assert report.measured.model_calls == len(session.turns) == 3
