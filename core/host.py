@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from contextlib import nullcontext, suppress
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
@@ -47,10 +48,22 @@ def discover() -> tuple[Catalog, list[Path]]:
             others = host.get_plugins() - {module}
             try:
                 for items in host.subset_hook_caller(hook.name, others)():
-                    catalog.items.extend(_describe(hook.name, item, plugin, files) for item in items)
+                    for item in items:
+                        # A grammar that merely happens to be installed is not the user's problem if it is broken.
+                        with suppress(Exception) if getattr(item, "fallback", False) else nullcontext():
+                            catalog.items.append(_describe(hook.name, item, plugin, files))
             except (Exception, SystemExit) as error:
                 catalog.warnings.append(plugin.failure(error))
-    return catalog, sources
+    return catalog._replace(items=_without_needless_fallbacks(catalog.items)), sources
+
+
+def _without_needless_fallbacks(items: list[Item]) -> list[Item]:
+    """A fallback language gives way to a pack of the same name or grammar."""
+    packs = [item for item in items if item.details and not item.details["fallback"]]
+    taken = {key for item in packs for key in (item.name, item.details["grammar"])}
+    return [
+        item for item in items if not (item.details.get("fallback") and {item.name, item.details["grammar"]} & taken)
+    ]
 
 
 def _package(entry: EntryPoint) -> tuple[str, str]:
@@ -75,6 +88,7 @@ def _describe(hook: str, item: Any, plugin: Plugin, files: list[Path]) -> Item:
             "manifests": item.manifests,
             "family": item.family or item.name,
             "stamp": stamp.hexdigest()[:16],
+            "grammar": item.grammar.partition(":")[0],
             "fallback": item.fallback,
             "prelude": item.prelude is not None,
         }

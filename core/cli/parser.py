@@ -7,7 +7,7 @@ from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter
 from importlib import import_module
 from pathlib import Path
 
-from tokendiet.core import __version__
+from tokendiet.core import __version__, catalog
 from tokendiet.core.cli import commands
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.errors import UserError
@@ -23,6 +23,8 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
+        for warning in catalog.installed().warnings:
+            print(f"tokendiet: warning: {warning}", file=sys.stderr)
         parser = build_parser(_commands_for(arguments))
         options = parser.parse_args(arguments)
         if options.command is None:
@@ -67,10 +69,6 @@ def build_parser(available: list[Command]) -> ArgumentParser:
 
 
 def all_commands() -> list[Command]:
-    from tokendiet.core import catalog
-
-    for warning in catalog.installed().warnings:
-        print(f"tokendiet: warning: {warning}", file=sys.stderr)
     found = [*catalog.load_all("commands"), *map(_built_in, _built_in_names())]
     return list({command.name: command for command in found}.values())
 

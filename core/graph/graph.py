@@ -139,7 +139,9 @@ class Graph:
             for expression, kind, line, owner in _sites(unit.facts.references.get(name, b"")):
                 if kind in kinds:
                     targets = self._resolve(unit, expression)
-                    unresolved = targets is None and symbol.kind == "method" and name == symbol.name
+                    unresolved = (
+                        targets is None and name == symbol.name and (symbol.kind == "method" or unit.language.tags)
+                    )
                     if confidence := NAME_MATCH if unresolved else targets and targets.get(symbol):
                         source = unit.symbol(unit.visible(owner))
                         yield Edge(f.REFERENCE_KINDS[kind], source, line, name, symbol, confidence)

@@ -20,12 +20,14 @@ class Guesses:
         self._library: dict[str, frozenset[str]] = {}
 
     def candidates(self, unit: Unit, name: str) -> list[Row]:
-        """The methods of that name in the same family of languages."""
+        """The methods of that name in the same family of languages. Where there are only tags, any definition."""
         key = (unit.family, name)
         if key not in self._candidates:
             family = self.snapshot.packs.family
             rows = self.snapshot.rows(name)
-            self._candidates[key] = [row for row in rows if row[2] == "method" and family(row[0].language) == key[0]]
+            self._candidates[key] = [
+                row for row in rows if family(row[0].language) == key[0] and (row[2] == "method" or unit.language.tags)
+            ]
         return self._candidates[key]
 
     def likely(self, unit: Unit, member: int, arguments: Sequence[int] | None) -> Symbol | None:
@@ -44,7 +46,7 @@ class Guesses:
         if method.unit is unit or method.container.name in unit.facts.references:
             return method
         from_outside = self.resolver.value(unit, receiver) is v.OPAQUE
-        return method if not from_outside and _is_distinctive(name) and not method.is_test else None
+        return method if not from_outside and is_distinctive(name) and not method.is_test else None
 
     def added(self, unit: Unit, member: int, arguments: Sequence[int] | None) -> Symbol | None:
         """The one extension of an outside type that the call fits. How outside types are related is not known."""
@@ -95,6 +97,6 @@ class Guesses:
         return self._library[unit.language.name]
 
 
-def _is_distinctive(name: str) -> bool:
+def is_distinctive(name: str) -> bool:
     """Several words, or private: unlikely to belong to some library as well."""
     return "_" in name.rstrip("_") or not name[1:].islower()

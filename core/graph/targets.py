@@ -5,6 +5,7 @@ from tokendiet.core.graph.guesses import Guesses
 from tokendiet.core.graph.overloads import choose, places
 from tokendiet.core.graph.resolver import Resolver
 from tokendiet.core.graph.snapshot import Symbol, Unit
+from tokendiet.core.graph.tags import tagged_target
 from tokendiet.core.graph.values import Either, Instance, Named, Package, Value
 from tokendiet.core.index import facts as f
 
@@ -21,6 +22,9 @@ class TargetFinder:
 
     def of(self, unit: Unit, expression: int) -> Targets | None:
         """None if the reference is to a member of something unknown, so that only its name says anything."""
+        if unit.language.tags:
+            target = tagged_target(self.guesses, unit, expression)
+            return {target: LIKELY} if target else None
         operation, subject, arguments = unit.facts.expressions[expression]
         is_call = operation in (f.CALL, f.NEW)
         if not is_call:

@@ -9,6 +9,7 @@ from tokendiet.core.index.facts import Facts
 from tokendiet.core.index.imports import bind_exports, bind_imports
 from tokendiet.core.index.lowering import Lowering
 from tokendiet.core.index.references import record_references
+from tokendiet.core.index.tags import record_tags
 from tokendiet.core.index.variables import Variables
 
 
@@ -17,6 +18,18 @@ def extract(pack: Pack, text: str) -> Facts:
     prepare = pack.language.prepare
     tree, matches = capture(pack, prepare(source) if prepare else source)
     draft = Draft(pack.language, source, tree.root_node, matches)
+    (record_tags if pack.language.tags else _record)(draft)
+
+    facts = draft.facts
+    facts.expressions = draft.expressions
+    facts.references = {name: array("I", sites).tobytes() for name, sites in draft.sites.items()}
+    facts.aliases = list({(each.name, each.expression): each for each in reversed(facts.aliases)}.values())
+    facts.imports = list(dict.fromkeys(facts.imports))
+    facts.unparsed = list(unparsed_lines(tree.root_node))
+    return facts
+
+
+def _record(draft: Draft) -> None:
     lowering = Lowering(draft)
     definitions = Definitions(draft, lowering)
     variables = Variables(draft, lowering, definitions)
@@ -29,11 +42,3 @@ def extract(pack: Pack, text: str) -> Facts:
     bind_exports(draft, lowering)
     record_references(draft, lowering)
     del lowering.locals  # the two refer to each other, and freeing a file's nodes is slow for the cycle collector
-
-    facts = draft.facts
-    facts.expressions = draft.expressions
-    facts.references = {name: array("I", sites).tobytes() for name, sites in draft.sites.items()}
-    facts.aliases = list({(each.name, each.expression): each for each in reversed(facts.aliases)}.values())
-    facts.imports = list(dict.fromkeys(facts.imports))
-    facts.unparsed = list(unparsed_lines(tree.root_node))
-    return facts

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import tree_sitter
 
 COMMON_TEST_PATHS = r"(^|/)(tests?|__tests__|specs?|testdata)/"
+TAGGED_TEST_PATHS = COMMON_TEST_PATHS + r"|[._-](?i:tests?|spec)\.\w+$"  # with the usual file names
 
 
 class SourceTree(Protocol):
@@ -112,6 +113,7 @@ class Language(NamedTuple):
     queries: tuple[Path, ...]
     family: str = ""  # languages of one family can refer to each other
     fallback: bool = False  # gives way to any other pack for the same suffix
+    tags: bool = False  # the queries follow tree-sitter's tags convention, and references are linked by name
     manifests: tuple[str, ...] = ()  # glob patterns for the file names that `modules` reads
     modules: Callable[[SourceTree], Modules] = Modules
     prelude: Path | None = None  # source that declares library types, so that values can be followed through them

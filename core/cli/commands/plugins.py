@@ -1,6 +1,5 @@
 """`tokendiet plugins`."""
 
-import sys
 from argparse import Namespace
 
 from tokendiet.core import catalog
@@ -18,8 +17,6 @@ def run(options: Namespace) -> int:
                 provided.setdefault(item.kind, []).append(f"{item.name} ({suffixes})" if suffixes else item.name)
         for kind, names in sorted(provided.items()):
             print(f"  {kind.replace('_', ' ')}: {', '.join(names)}")
-    for warning in installed.warnings:
-        print(f"tokendiet: warning: {warning}", file=sys.stderr)
     return 0
 
 
