@@ -10,6 +10,12 @@ def main() -> int:
         from tokendiet.core.sessions.dispatch import run_hook
 
         return run_hook(arguments[1:])
+    if arguments == ["serve"]:
+        # Codex leaves out a server that is slow to list its tools, and discovering plugins can wait.
+        from tokendiet.core.server.main import serve
+
+        serve("")
+        return 0
 
     from tokendiet.core.cli.parser import run
 
