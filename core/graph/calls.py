@@ -30,8 +30,11 @@ class Calls:
 
     def result(self, unit: Unit, callee: Value, arguments: Arguments, given: tuple[Value, ...] = ()) -> Value:
         if type(callee) is Named:
+            callee = self.applied(unit, callee, arguments) or callee
             position = self.choose(unit, callee, arguments).position
             symbol = callee.symbols[position]
+            if symbol.kind == "object":
+                symbol = callee.symbols[-1]
             if symbol.kind == "variant":
                 owner = symbol.container
                 inferred = self._infer(unit, symbol, v.parameters_of(owner), arguments, {})
@@ -51,13 +54,19 @@ class Calls:
         if type(callee) is Function:
             return callee.result
         if type(callee) is External:
-            is_class = callee.name[:1].isupper() and not unit.language.separate_calls
+            calls_classes = unit.language.constructors or not unit.language.separate_calls
+            is_class = callee.name[:1].isupper() and calls_classes
             return callee if is_class else v.OPAQUE
         if type(callee) is Package:
             exported = self.resolver.contents(self.resolver.names.default_export(callee))
             return None if type(exported) is Package else self.result(unit, exported, arguments)
         operator = self._operator(callee, "call")
         return self.result(unit, operator, arguments) if operator else None
+
+    def applied(self, unit: Unit, callee: Named, arguments: Arguments) -> Named | None:
+        """The method that calling a singleton object runs, unless the arguments mean its class's constructor."""
+        operator = callee.symbols[0].kind == "object" and self._operator(Instance(callee.symbols[0]), "call")
+        return operator if operator and choose(self.resolver, unit, operator, arguments).fits else None
 
     def created(self, unit: Unit, instance: Value, arguments: Arguments) -> Value:
         """A new instance, with the type arguments that its constructor's arguments imply."""
@@ -86,7 +95,7 @@ class Calls:
     def expected(self, unit: Unit, call: int, position: int) -> Value:
         """The type of the parameter that takes a call's argument."""
         operation, subject, arguments = unit.facts.expressions[call]
-        callee = self.resolver.value(unit, subject)
+        callee = self.resolver.callee(unit, subject)
         if type(callee) is Either:
             callee = callee.options[0]
         if type(callee) is Named and callee.symbols[0].kind in f.CLASS_KINDS - {"variant"}:
@@ -107,6 +116,8 @@ class Calls:
         if not parameters or (position >= len(parameters) and not symbol.definition.flags & f.VARIADIC):
             return None
         declared = self.resolver.value(symbol.unit, parameters[min(position, len(parameters) - 1)])
+        if position == len(arguments or ()) - 1 and self.as_function(declared) is None:
+            declared = self.resolver.value(symbol.unit, parameters[-1])  # a trailing lambda skips defaults
         return v.substitute(declared, self._bindings(unit, callee, chosen, arguments))
 
     def as_function(self, value: Value) -> Function | None:

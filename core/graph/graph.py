@@ -108,7 +108,7 @@ class Graph:
                         targets = dict.fromkeys(matches, NAME_MATCH)
                     for target, confidence in targets.items():
                         source = unit.symbol(unit.visible(owner))
-                        edges.append(Edge(f.REFERENCE_KINDS[kind], source, line, name, target, confidence))
+                        edges.append(Edge(_kind(kind, target), source, line, name, target, confidence))
         return _in_order(edges)
 
     def incoming(self, symbol: Symbol) -> list[Edge]:
@@ -144,7 +144,7 @@ class Graph:
                     )
                     if confidence := NAME_MATCH if unresolved else targets and targets.get(symbol):
                         source = unit.symbol(unit.visible(owner))
-                        yield Edge(f.REFERENCE_KINDS[kind], source, line, name, symbol, confidence)
+                        yield Edge(_kind(kind, symbol), source, line, name, symbol, confidence)
 
     def _places(self, symbol: Symbol) -> list[tuple[Unit, str]]:
         """The files that may refer to a symbol, each with a name that it may go by there."""
@@ -180,6 +180,10 @@ class Graph:
             for expression, kind, _, owner in _sites(unit.facts.references.get(name, b"")):
                 if kind == f.INHERITS and symbol in (self._resolve(unit, expression) or ()):
                     yield unit.symbol(owner)
+
+
+def _kind(kind: int, target: Symbol) -> str:
+    return "call" if kind == f.REFERS and target.is_called_by_name else f.REFERENCE_KINDS[kind]
 
 
 def _sites(packed: bytes) -> Iterator[tuple[int, ...]]:

@@ -32,7 +32,9 @@ class Guesses:
 
     def likely(self, unit: Unit, member: int, arguments: Sequence[int] | None) -> Symbol | None:
         """The one method that the call can plausibly mean. A unique name alone is not enough."""
-        _, receiver, name = unit.facts.expressions[member]
+        operation, receiver, name = unit.facts.expressions[member]
+        if operation < f.MEMBER:  # a bare name in a mixin
+            receiver, name = 0, receiver
         if name in self._library_names(unit) or unit.facts.expressions[receiver][0] == f.SUPER:
             return None
         key = (unit.family, name, unit.is_test)
@@ -43,15 +45,19 @@ class Guesses:
             return None
         if arguments and method.definition.labels and places(unit, method, arguments) is None:
             return None
+        known, members = self.resolver.value(unit, receiver), self.resolver.members
+        if type(known) is v.Instance and known.symbol.kind == "class" and unit.language.bare_calls:
+            is_subclass = members.as_instance_of(v.Instance(members.whole(method.container)), known.symbol)
+            return method if is_subclass else None
         if method.unit is unit or method.container.name in unit.facts.references:
             return method
-        from_outside = self.resolver.value(unit, receiver) is v.OPAQUE
+        from_outside = known is v.OPAQUE
         return method if not from_outside and is_distinctive(name) and not method.is_test else None
 
     def added(self, unit: Unit, member: int, arguments: Sequence[int] | None) -> Symbol | None:
         """The one extension of an outside type that the call fits. How outside types are related is not known."""
         name = unit.facts.expressions[member][2]
-        if arguments is None or name in self._library_names(unit) or not _is_distinctive(name):
+        if arguments is None or name in self._library_names(unit) or not is_distinctive(name):
             return None
         rows = self.candidates(unit, name)
         methods = self.snapshot.symbols(rows) if len(rows) <= MAX_FAMILY else []

@@ -90,7 +90,8 @@ class Members:
             found_in = [self.lookup(option, name, want, origin, depth) for option in value.options]
             return v.either(filter(None, found_in), sure=value.sure)
         if type(value) is Super:
-            return self._in_class(value.instance, name, want, Self(value.instance), inherited=True)
+            found = self._in_class(value.instance, name, want, Self(value.instance), inherited=True)
+            return _on_side(found, static=False)
         if type(value) is Tuple and name.isdigit():
             return value.items[int(name)] if int(name) < len(value.items) else None
         return v.OUTSIDE
@@ -99,6 +100,9 @@ class Members:
         """A member that code inside the class names without a receiver."""
         own = self.resolver.declared(container) if container.kind == "extension" else v.generic(container)
         found = self.lookup(Self(own), name, want)
+        if own and container.unit.language.scoped_extensions:
+            found = self.resolver.extensions.added(container.unit, found, own, name, want)
+            found = None if type(found) is Either and not found.sure and type(own) is not Either else found
         if type(found) is Named and want != f.CALLEE and found.symbols[0].kind == "constructor":
             return None
         return None if type(found) is External else found
@@ -202,7 +206,7 @@ class Members:
         return Lineage((*parts, *ordered[:MAX_ANCESTORS]), len(parts), tuple(dict.fromkeys(outside)), complete)
 
     def _of_instance(self, instance: Instance, name: str, want: int, receiver: Value, depth: int) -> Value:
-        found = self._in_class(instance, name, want, receiver)
+        found = _on_side(self._in_class(instance, name, want, receiver), static=False)
         if type(found) is Named or depth > MAX_DELEGATION:
             return found
         if name.isdigit() and int(name) < len(fields := instance.symbol.definition.parameters):
@@ -272,7 +276,7 @@ class Members:
                 continue
             else:
                 receiver = named.receiver if not named.owners and named.receiver else Instance(symbol)
-                found = self._in_class(Instance(symbol), name, want, receiver)
+                found = _on_side(self._in_class(Instance(symbol), name, want, receiver), static=True)
                 if found is None and symbol.kind in f.CALLABLE_KINDS:
                     found = v.OUTSIDE
             if found is not None:
@@ -291,8 +295,21 @@ class Members:
         return None
 
 
+def _on_side(found: Value, *, static: bool) -> Value:
+    """Where a class and its instances have different methods, those of the one asked for."""
+    if type(found) is not Named or not found.owners or not found.symbols[0].unit.language.separate_statics:
+        return found
+    pairs = [pair for pair in zip(found.symbols, found.owners, strict=True) if pair[0].kind == "method"]
+    if same := [pair for pair in pairs if bool(pair[0].definition.flags & f.STATIC) == static]:
+        return Named((same[0][0],), (same[0][1],), found.receiver)
+    # A class's body names its static methods bare, and a mixin may serve either side.
+    mixed_in = [pair for pair in pairs if not static or pair[0].container.kind != "class" or pair[0].unit.is_library]
+    return Named((mixed_in[0][0],), (mixed_in[0][1],), found.receiver) if mixed_in else v.OUTSIDE if pairs else found
+
+
 def _hides_inherited(member: Symbol) -> bool:
-    return not (member.kind == "method" and member.unit.language.overloads)
+    language = member.unit.language
+    return not (member.kind == "method" and (language.overloads or language.separate_statics))
 
 
 def _full_name(symbol: Symbol) -> tuple[str, str, int]:

@@ -24,6 +24,10 @@ def suitable(symbols: Sequence[Symbol], want: int) -> list[Symbol]:
     if want == f.IMPORTED:
         return list(symbols)
     fitting = [symbol for symbol in symbols if _fits(_acting_kind(symbol), want)]
+    if len(symbols) > 1 and (objects := [symbol for symbol in symbols if symbol.kind == "object"]):
+        # A companion shares its name with a type.
+        others = [symbol for symbol in fitting if symbol.kind != "object"]
+        return (others or objects) if want == f.TYPE else objects + others if want == f.CALLEE else objects
     if fitting or not symbols:
         return fitting
     language = symbols[0].unit.language
@@ -220,7 +224,7 @@ class Names:
         self, family: str, namespace: str | None, name: str, want: int, origin: Unit | None = None
     ) -> Value:
         rows = [row for row in self._top_level(name, family, namespace) if row[2] != "namespace"]
-        rows = [row for row in rows if _fits(row[2], want)] or rows
+        rows = [row for row in rows if _fits(row[2], want) or row[2] == "object"] or rows
         if origin and rows:
             rows = self._chosen(origin, name, rows)
         if rows and not (origin and origin.language.overloads) and len({row[0].path for row in rows}) > 1:

@@ -45,8 +45,10 @@ def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[in
     for position, parameters in distinct.items():
         variadic = symbols[position].definition.flags & f.VARIADIC
         taking = [parameters[place] for place in places(unit, symbols[position], arguments) or range(len(parameters))]
+        if 0 < len(given) < len(parameters) and type(given[-1]) is Function and type(parameters[-1]) is Function:
+            taking[-1] = taking[-1] if resolver.calls.as_function(taking[-1]) else parameters[-1]  # a trailing lambda
         fits = [_fit_written(resolver, unit, *pair) for pair in zip(arguments, taking, strict=False)]
-        scores[position] = sum(fits) - (1 if variadic else 0)
+        scores[position] = sum(fits) - (1 if variadic or len(given) < len(parameters) else 0)
     best, second = sorted(scores, key=lambda position: (-scores[position], len(distinct[position])))[:2]
     proved = scores[second] < 0 <= scores[best] or scores[best] >= EXACT * len(given) > scores[second]
     return Choice(best, proved or (scores[best] > scores[second] and all(map(_is_known, given))), scores[best] >= 0)
@@ -142,7 +144,8 @@ def _fit(resolver: Resolver, argument: Value, parameter: Value) -> int:
     if wanted and (wanted.kind == "type-parameter" or wanted.name == wanted.unit.language.root_class):
         return ANYTHING if type(argument) is not Function else DOUBTFUL
     if argument is None or argument is v.OPAQUE:
-        return UNKNOWN
+        is_own = wanted is not None and not wanted.unit.is_library
+        return UNKNOWN - (is_own and argument is v.OPAQUE)  # outside code mostly gives back outside types
     if argument is v.NULL:
         return WRONG if wanted and wanted.unit.is_library and wanted.name.islower() else UNKNOWN
     if type(argument) in (Function, Named):
@@ -175,6 +178,12 @@ def _fit(resolver: Resolver, argument: Value, parameter: Value) -> int:
             if type(parameter) is Instance and _is_array(parameter) and argument.arguments:
                 return _fit(resolver, argument.arguments[0], parameter.arguments[0])
             return max(EXACT - distance, ANYTHING + 1)
+    if wanted and wanted.unit.is_library and wanted.unit.language is not argument.symbol.unit.language:
+        # Each language of a family has its own prelude for the same library.
+        if any(each.symbol.name.lower() == wanted.name.lower().rstrip("_") for each in lineage.types):
+            return EXACT - 1
+        if argument.symbol.unit.is_library:
+            return DOUBTFUL
     if argument.symbol.kind == "type-parameter" or not lineage.complete:
         return DOUBTFUL
     return DOUBTFUL if lineage.outside and wanted and wanted.unit.is_library and wanted.kind == "interface" else WRONG

@@ -5,6 +5,7 @@ from typing import Any
 
 from tokendiet.core.graph import values as v
 from tokendiet.core.graph.calls import Calls
+from tokendiet.core.graph.extensions import Extensions
 from tokendiet.core.graph.members import Members
 from tokendiet.core.graph.memo import Memo
 from tokendiet.core.graph.names import Names
@@ -20,6 +21,7 @@ class Resolver:
         self.names = Names(self)
         self.members = Members(self)
         self.calls = Calls(self)
+        self.extensions = Extensions(self)
 
     def evaluate(self, unit: Unit, expression: int) -> Value:
         """A variable stays a Named, which is what an edge points to."""
@@ -31,16 +33,23 @@ class Resolver:
     def values(self, unit: Unit, expressions: tuple[int, ...] | list[int]) -> tuple[Value, ...]:
         return tuple([self.value(unit, expression) for expression in expressions])
 
-    def contents(self, value: Value) -> Value:
+    def callee(self, unit: Unit, expression: int) -> Value:
+        return self.contents(self.evaluate(unit, expression), called=True)
+
+    def contents(self, value: Value, *, called: bool = False) -> Value:
         """What a variable, field or property holds. Anything else stands for itself."""
         if type(value) is Either:
-            return v.each(value, self.contents)
+            return v.each(value, lambda option: self.contents(option, called=called))
         if type(value) is not Named:
             return value
         symbol = value.symbols[0]
         if symbol.kind in f.VALUE_KINDS or symbol.definition.flags & f.PROPERTY:
             held = self.declared(symbol)
             return v.substitute(held, self.bindings(value, 0)) if value.owners else held
+        if not called and symbol.is_called_by_name:
+            return self.calls.result(symbol.unit, value, ())
+        if called and len(value.symbols) > 1 and symbol.kind == "object":
+            return value  # the arguments decide between it and its class
         if symbol.kind == "variant" and symbol.unit.language.overloads:
             return Instance(symbol.container)
         return Instance(symbol) if symbol.kind == "object" else value
@@ -87,12 +96,19 @@ class Resolver:
             want = operation - f.MEMBER
             if want == f.IMPORTED:
                 return self.names.imported(unit, self.evaluate(unit, a), b)
-            return self.members.of_expression(unit, a, b, want)
+            found = self.members.of_expression(unit, a, b, want)
+            if unit.language.scoped_extensions:
+                return self.extensions.added(unit, found, self.value(unit, a), b, want)
+            return found
         return self.names.lookup(unit, a, b, operation - f.NAME) if operation >= f.NAME else v.NULL
 
     def _applied(self, unit: Unit, call: int, given: tuple[int, ...]) -> Value:
         _, callee, arguments = unit.facts.expressions[call]
-        return self.calls.result(unit, self.value(unit, callee), arguments, self.values(unit, given))
+        return self.calls.result(unit, self.callee(unit, callee), arguments, self.values(unit, given))
+
+    def _receiving(self, unit: Unit, function: int, receiver: int) -> Value:
+        plain = self.value(unit, function)
+        return Function(plain.parameters, plain.result, self.value(unit, receiver)) if type(plain) is Function else None
 
     def _self(self, unit: Unit, index: int, _: object) -> Value:
         symbol = unit.symbol(index)
@@ -166,6 +182,8 @@ class Resolver:
 
     def _parameter(self, unit: Unit, function: int, position: int) -> Value:
         expected = self.value(unit, function)
+        if position < 0:
+            return expected.receiver if type(expected) is Function else None
         if type(expected) is External:
             return v.OPAQUE
         signature = self.calls.as_function(expected)
@@ -175,7 +193,7 @@ class Resolver:
 OPERATIONS: dict[int, Callable[[Resolver, Unit, Any, Any], Value]] = {
     f.DEFINITION: lambda _, unit, index, __: Named((unit.symbol(index),)),
     f.MODULE: lambda self, unit, name, container: self.names.module(unit, name, container),
-    f.CALL: lambda self, unit, callee, arguments: self.calls.result(unit, self.value(unit, callee), arguments),
+    f.CALL: lambda self, unit, callee, arguments: self.calls.result(unit, self.callee(unit, callee), arguments),
     f.NEW: lambda self, unit, made, arguments: self.calls.created(unit, self.value(unit, made), arguments),
     f.INSTANCE: lambda self, unit, named, given: self.instance(self.evaluate(unit, named), self.values(unit, given)),
     f.CLASS_OF: Resolver._class_of,
@@ -193,4 +211,5 @@ OPERATIONS: dict[int, Callable[[Resolver, Unit, Any, Any], Value]] = {
     f.LABELLED: lambda self, unit, argument, _: self.evaluate(unit, argument),
     f.INFERRED: lambda *_: None,
     f.APPLIED: Resolver._applied,
+    f.RECEIVING: Resolver._receiving,
 }

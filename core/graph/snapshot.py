@@ -120,6 +120,10 @@ class Symbol:
         return self.unit.is_test or bool(self.definition.flags & f.TEST)
 
     @property
+    def is_called_by_name(self) -> bool:
+        return self.unit.language.bare_calls and self.kind in f.CALLABLE_KINDS and not self.definition.required
+
+    @property
     def container(self) -> Symbol:
         """The definition directly around it, which may be an unseen one such as an `impl` block."""
         return self.unit.symbol(max(self.definition.parent, 0))

@@ -40,11 +40,14 @@ class TargetFinder:
             calls_member
             and is_outside
             and unit.language.overloads
+            and not unit.language.scoped_extensions
             and (added := self.guesses.added(unit, subject, arguments))
         ):
             return {added: LIKELY}
-        if value is None or value is v.OPAQUE:
-            if not calls_member:
+        left_to_includer = type(value) is v.External and _is_bare_in_mixin(unit, subject)
+        if value is None or value is v.OPAQUE or left_to_includer:
+            is_member = left_to_includer or f.MEMBER <= unit.facts.expressions[subject][0] < f.DEFINITION
+            if not (is_member and (is_call or unit.language.bare_calls)):
                 return {}
             guess = self.guesses.likely(unit, subject, arguments)
             return {guess: LIKELY} if guess else None
@@ -62,9 +65,10 @@ class TargetFinder:
     def constructor(self, unit: Unit, expression: int, made: Symbol) -> Symbol | None:
         """The constructor that a call of the class runs."""
         constructors = self.resolver.calls.constructors(Instance(made))
-        if constructors is None:
-            return None
-        return next(iter(self._chosen(unit, constructors, unit.facts.expressions[expression][2])[0]), None)
+        arguments, own = unit.facts.expressions[expression][2], made.definition
+        if constructors is None or (arguments and own.required <= len(arguments) <= len(own.parameters)):
+            return None  # a class may take parameters itself
+        return next(iter(self._chosen(unit, constructors, arguments)[0]), None)
 
     def _collect(
         self,
@@ -82,6 +86,8 @@ class TargetFinder:
         elif type(value) is Package and (exported := self.resolver.names.default_export(value)) and depth < MAX_ALIASES:
             self._collect(unit, exported, is_call, arguments, confidence, found, depth + 1)
         elif type(value) is Named:
+            if is_call and value.symbols[0].kind == "object":
+                value = self.resolver.calls.applied(unit, value, arguments) or Named(value.symbols[-1:])
             symbols, sure = self._chosen(unit, value, arguments) if is_call else (_bodies(value.symbols), True)
             for symbol in symbols:
                 flags = symbol.definition.flags
@@ -101,6 +107,8 @@ class TargetFinder:
             chosen = callee.symbols[position]
             if arguments and chosen.definition.labels and places(unit, chosen, arguments) is None:
                 return [], True  # labels are part of the name
+            if not fits and unit.language.scoped_extensions and chosen.container.kind == "extension":
+                return [], True  # it means a member of the library's
             return [chosen], sure
         symbols = _bodies(callee.symbols)
         if callee.owners:
@@ -116,6 +124,12 @@ def _bodies(symbols: tuple[Symbol, ...]) -> list[Symbol]:
     same = [symbol for symbol in symbols if symbol.qualified == first.qualified or symbol.kind not in f.VALUE_KINDS]
     bodies = [symbol for symbol in same if not symbol.definition.flags & f.DECLARATION] or same[:1]
     return [symbol for symbol in bodies if not symbol.definition.flags & f.CONDITIONAL] or bodies
+
+
+def _is_bare_in_mixin(unit: Unit, expression: int) -> bool:
+    """Where classes are open, a mixin may call methods that it never declares."""
+    operation, _, container = unit.facts.expressions[expression]
+    return unit.language.open_classes and f.NAME <= operation < f.MEMBER and unit.symbol(container).kind == "trait"
 
 
 def _is_alias(symbol: Symbol) -> bool:

@@ -62,6 +62,7 @@ class Tuple(Struct, frozen=True, gc=False):
 class Function(Struct, frozen=True, gc=False):
     parameters: tuple[Value, ...]
     result: Value
+    receiver: Value = None
 
 
 class Either(Struct, frozen=True, gc=False):
@@ -148,5 +149,5 @@ def substitute(value: Value, bindings: Mapping[Symbol | None, Value], depth: int
     if type(value) is Tuple:
         return Tuple(inside(value.items))
     if type(value) is Function:
-        return Function(inside(value.parameters), substitute(value.result, bindings, depth + 1))
+        return Function(inside(value.parameters), *inside((value.result, value.receiver)))
     return value

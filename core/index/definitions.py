@@ -67,6 +67,11 @@ class Definitions:
             scope.owner, scope.container = outer.owner, outer.container
             if declared := self.scoped.get(scope):
                 self._declare(declared, scope, outer)
+            if scope.receiver:
+                line = scope.node.start_point[0] + 1
+                unseen = f.Definition("", "extension", scope.container, line, line, line, flags=f.HIDDEN)
+                scope.container = len(self.draft.definitions)
+                self.draft.definitions.append(unseen)
         for declared in self.variables:
             if declared.kind == "type-parameter" and declared.name:
                 self._declare_type_parameter(declared, declared.name)
@@ -80,10 +85,13 @@ class Definitions:
         """Runs once every name is bound, since a type may be named before it is declared."""
         lower = self.lowering.lower
         apart: dict[Scope, list[Node]] = {}
-        for _, captures in self.draft.matches["supertype"]:
+        mixins: set[Node] = set()
+        for pattern, captures in self.draft.matches["supertype"]:
             node = captures["supertype"][0]
+            if "mixin" in pattern.settings:
+                mixins.add(node)
             around = next(each for each in self.draft.scopes.at(node.start_byte).outwards() if each.node != node)
-            apart.setdefault(around, []).append(node)
+            apart.setdefault(around, []).extend(self.lowering.parts(node))
             if "arguments" in captures:
                 self.type_arguments[node.id] = captures["arguments"][0]
         for scope, declared in self.scoped.items():
@@ -91,12 +99,20 @@ class Definitions:
             definition.parameters = self.lowering.parameter_types(scope)
             definition.type = self.lowering.result(scope)
             if nodes := _supertypes(declared) + apart.get(scope, []):
-                ordered = sorted(set(nodes), key=lambda node: node.start_byte)
+                ordered = sorted(set(nodes), key=lambda node: -node.start_byte if node in mixins else node.start_byte)
                 definition.supertypes = tuple(filter(None, (self._inherit(node, scope) for node in ordered)))
             if implied := declared.settings.get("extends"):
                 definition.supertypes += (self.lowering.built_in(implied),)
+            if prefix := declared.settings.get("reads"):
+                definition.type = self.draft.add(
+                    f.MEMBER, self.draft.add(f.SELF, definition.parent), prefix + definition.name
+                )
+        for scope in self.draft.scopes.ordered:
+            if scope.receiver:
+                self.draft.definitions[scope.container].type = self.lowering.locals.receiver(scope)
         for index, owner in self.owners.items():
-            self.draft.definitions[index].type = self._outside(lower(owner, f.TYPE), index)
+            named = self._outside(lower(owner, f.TYPE), self.draft.scopes.at(owner.start_byte).container)
+            self.draft.definitions[index].type = self._outside(named, index)
         for index, declared in self.type_parameters:
             definition = self.draft.definitions[index]
             definition.supertypes = tuple(lower(node, f.TYPE) for node in _supertypes(declared))
@@ -168,6 +184,7 @@ class Definitions:
                 if not scope.is_function and "value" in declared.captures:  # its type parameters stand before its value
                     scope.start = declared.node.start_byte
                 scope.own_self = "own-self" in declared.settings
+                scope.receiver = draft.language.separate_statics and bool(declared.flags & f.STATIC)
                 self.scoped[scope] = declared
                 if expected := one(declared.captures, "expected"):
                     self.lowering.locals.expected[node.id] = expected
@@ -176,6 +193,7 @@ class Definitions:
             scope = scopes.get(node.id) or scopes.setdefault(node.id, Scope(node, is_function=True))
             scope.result = one(captures, "type") or scope.result
             scope.own_self |= "own-self" in pattern.settings
+            scope.receiver |= "receiver" in pattern.settings
             if implicit := pattern.settings.get("parameter"):
                 binding = Binding(scope.start)
                 binding.of_lambda = (scope, 0)
@@ -233,6 +251,9 @@ class Definitions:
         if definition.name and kind not in ("test", "extension") and "unbound" not in declared.settings:
             if is_member:
                 draft.bind_member(parent, definition.name, expression)
+                if suffix := declared.settings.get("also"):
+                    draft.bind_member(parent, definition.name + suffix, expression)
+                    draft.note_alias(definition.name + suffix, expression, local=False)
             else:
                 outer.bind(definition.name, Binding(scope.start, expression, is_variable=False))
         if extended := one(declared.captures, "extended"):
@@ -262,7 +283,7 @@ class Definitions:
     def _outside(self, expression: int, index: int) -> int:
         """A class's supertype is looked up around the class, since what is inside depends on the supertype."""
         operation, a, b = self.draft.expressions[expression]
-        if f.NAME <= operation < f.MEMBER and b == index:
+        if f.NAME <= operation < f.MEMBER and b == index > 0:
             return self.draft.add(operation, a, self.draft.definitions[index].parent)
         if operation == f.INSTANCE:
             return self.draft.add(operation, self._outside(a, index), tuple(self._outside(each, index) for each in b))

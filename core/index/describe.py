@@ -11,7 +11,9 @@ MAX_COMMENT_LINES = 60
 ANNOTATIONS = ("@", "#[", "[")  # lines that may stand between a comment and what it describes
 
 _decoration = re.compile(r"""^(?:[rRuUbB]?["']{1,3}|[\s/*#!;-]|</?summary>)+|(?:["']{3}|\*/|</summary>|\s)+$""")
-_leading_annotations = re.compile(r"^(?:@(?!interface\b)[\w.]+(?:\([^()]*\))? |\[+[A-Za-z][^\]]*\]+ (?=[\w\[]))+")
+_leading_annotations = re.compile(
+    r"^(?:@(?!interface\b)[\w.:]+(?:\([^()]*\))? (?![=|,])|#\[.*?\] |\[+[A-Za-z][^\]]*\]+ (?=[\w\[]))+"
+)
 
 
 class Describer:

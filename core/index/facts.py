@@ -29,10 +29,11 @@ STEP = 22  # value, the step's name, such as "element" or "await"
 ITEM = 23  # tuple, position
 PAYLOAD = 24  # variant, (matched value, position)
 EXPECTED = 25  # call, position: the type of the parameter that takes that argument
-PARAMETER = 26  # function type, position
+PARAMETER = 26  # function type, position (-1: its receiver)
 LABELLED = 27  # argument, its label
 APPLIED = 28  # call, the type arguments that it spells out
 INFERRED = 29  # name: an argument that is that member of whatever type its parameter has
+RECEIVING = 30  # function type, the receiver that its body sees as self
 
 Expression = tuple[int, Any, Any]
 

@@ -12,7 +12,10 @@ from tokendiet.core.plugins.language import Import, split_name
 
 def bind_imports(draft: Draft, lowering: Lowering) -> None:
     if found := draft.matches["package"]:
-        draft.facts.package = ".".join(split_name(draft.text(found[0][1]["package"][0])))
+        clauses = [
+            captures["package"][0] for _, captures in (found if "chained" in found[0][0].settings else found[:1])
+        ]
+        draft.facts.package = ".".join(part for node in clauses for part in split_name(draft.text(node)))
     seen = set()
     for role in ("import", "import.all"):
         for pattern, captures in draft.matches[role]:
@@ -77,7 +80,8 @@ def _bind(draft: Draft, lowering: Lowering, imported: Import, node: Node, patter
         if exported:
             draft.facts.reexports.append(expression)
         else:
-            draft.definitions[scope.container].wildcards += (expression,)
+            holder = draft.top if "outermost" in pattern.settings else scope
+            draft.definitions[holder.container].wildcards += (expression,)
     elif imported.alias:
         is_local = not draft.holds_members(scope)
         if imported.path or draft.language.explicit_exports:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from functools import cached_property
+from itertools import takewhile
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -114,6 +115,20 @@ class Locals:
         scopes = self.draft.scopes.at(offset).outwards()
         return next((scope.self_type for scope in scopes if scope.self_type or scope.own_self), None)
 
+    def receiver(self, scope: Scope) -> int:
+        """What `self` is in a scope that has a receiver of its own."""
+        if scope.definition is None:
+            return self._lambda_parameter(scope, -1)
+        owner = self.enclosing_class(scope.start)
+        return self.draft.add(f.CLASS_OF, self.draft.add(f.SELF, owner)) if owner else 0
+
+    def with_receivers(self, instance: int, offset: int) -> int:
+        """`self` at a place, given that it is `instance` outside the scopes that have receivers."""
+        inner = takewhile(lambda scope: not self.draft.holds_members(scope), self.draft.scopes.at(offset).outwards())
+        for scope in reversed([scope for scope in inner if scope.receiver]):
+            instance = self.draft.add(f.FIRST_KNOWN, (self.receiver(scope), instance))
+        return instance
+
     def _in_method(self, literal: Scope, offset: int) -> bool:
         inner = self.draft.scopes.at(offset).outwards()
         return any(scope.own_self for scope in inner[: inner.index(literal)])
@@ -188,7 +203,7 @@ class Locals:
         return {
             argument.id: (match, position)
             for role in ("call", "new")
-            for match in self.draft.matches[role]
+            for match in reversed(self.draft.matches[role])
             for position, argument in enumerate(arguments_of(match[1]))
         }
 

@@ -10,6 +10,7 @@ from tokendiet.core.index.captures import Captures, Match, Pattern
 from tokendiet.core.index.draft import Draft, arguments_of, items, one
 from tokendiet.core.index.locals import Locals
 from tokendiet.core.index.scopes import Scope
+from tokendiet.core.plugins.language import WrittenType
 
 MAX_OPTIONS = 6
 MAX_NESTING = 150
@@ -98,6 +99,13 @@ class Lowering:
                 node = one(captures, "value") if role in ("same", "type.same") else None
         return None
 
+    def parts(self, node: Node) -> list[Node]:
+        """The types that `A & B` joins, or else the type itself."""
+        match = self.type_forms.get(node.id)
+        if match is None or match[0].role != "type.either":
+            return [node]
+        return [part for each in match[1].get("value") or items(node) for part in self.parts(each)]
+
     def class_of(self, instance: int) -> int:
         """The name inside a lowered type."""
         operation, named, _ = self.draft.expressions[instance]
@@ -144,7 +152,8 @@ class Lowering:
         # In `a::b` the left side is a type or a namespace, whatever values are in scope.
         outer = self.class_of(self.lower(receiver, f.TYPE)) if "path" in pattern.settings else self.lower(receiver)
         want = f.CALLEE if "callee" in pattern.settings else want
-        return self._typed(self.add(f.MEMBER + want, outer, self.draft.text(captures["name"][0])), want)
+        name = self.draft.text(captures["name"][0]) + (pattern.settings.get("suffix") or "")
+        return self._typed(self.add(f.MEMBER + want, outer, name), want)
 
     def _same(self, pattern: Pattern, captures: Captures, want: int) -> int:
         return self.lower(one(captures, "value"), want)
@@ -177,7 +186,8 @@ class Lowering:
         if want != f.TYPE and (declared := self.locals.declared_self(offset)):
             return self.lower(declared, f.TYPE)
         found = self.locals.enclosing_class(offset)
-        return self.add(f.SELF, found) if found else 0
+        instance = self.add(f.SELF, found) if found else 0
+        return self.locals.with_receivers(instance, offset) if "receiver" in pattern.settings else instance
 
     def _super(self, pattern: Pattern, captures: Captures, want: int) -> int:
         return self.add(f.SUPER, self.lower(one(captures, "type"), f.TYPE) or self._self(pattern, captures, f.TYPE))
@@ -205,7 +215,23 @@ class Lowering:
 
     def _function(self, pattern: Pattern, captures: Captures, want: int) -> int:
         parameters = tuple(self.lower(argument, f.TYPE) for argument in arguments_of(captures))
-        return self.add(f.FUNCTION, parameters, self.lower(one(captures, "type"), f.TYPE))
+        function = self.add(f.FUNCTION, parameters, self.lower(one(captures, "type"), f.TYPE))
+        receiver = self.lower(one(captures, "receiver"), f.TYPE)
+        return self.add(f.RECEIVING, function, receiver) if receiver else function
+
+    def _custom(self, pattern: Pattern, captures: Captures, want: int) -> int:
+        node, read = captures[pattern.role][0], self.draft.language.read_types
+        return self.draft.either([self._written(each, node) for each in read(node)][:MAX_OPTIONS]) if read else 0
+
+    def _written(self, written: WrittenType, node: Node) -> int:
+        if not written.path:
+            found = self.locals.enclosing_class(node.start_byte)
+            return self.add(f.SELF, found) if found else 0
+        first, *rest = written.path
+        named = self.locals.resolve(first, node.start_byte, f.TYPE) if first else self.add(f.MODULE, "", 0)
+        for name in rest:
+            named = self.add(f.MEMBER + f.TYPE, named, name)
+        return self.add(f.INSTANCE, named, tuple(self._written(each, node) for each in written.arguments))
 
     def _quoted(self, pattern: Pattern, captures: Captures, want: int) -> int:
         node = captures[pattern.role][0]
@@ -247,5 +273,6 @@ TYPE_FORMS: dict[str, Form] = {
     "type.class": Lowering._class,
     "type.function": Lowering._function,
     "type.quoted": Lowering._quoted,
+    "type.custom": Lowering._custom,
     "type.self": Lowering._self,
 }

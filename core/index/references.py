@@ -15,6 +15,7 @@ NAMED_REFERENCES = {
 
 
 def record_references(draft: Draft, lowering: Lowering) -> None:
+    _record_own_creations(draft, lowering)
     _record_calls(draft, lowering)
     claimed, scope_at = draft.claimed, draft.scopes.at
     for role, (want, kind) in NAMED_REFERENCES.items():
@@ -37,13 +38,15 @@ def record_references(draft: Draft, lowering: Lowering) -> None:
         name, suffix = captures["reference.macro"][0], pattern.settings.get("suffix") or ""
         macro = draft.add(f.MEMBER + f.CALLEE, draft.add(f.MODULE, "", 0), draft.text(name) + suffix)
         draft.refer(name, draft.add(f.CALL, macro, None), f.CALLS, scope_at(name.start_byte), suffix)
-    for _, captures in draft.matches["member"]:
+    _record_super_calls(draft)
+    for pattern, captures in draft.matches["member"]:
         name = captures["name"][0]
         if name.start_byte not in claimed:
             expression = lowering.lower(captures["member"][0])
             operation, receiver, _ = draft.expressions[expression]
             if f.MEMBER <= operation < f.DEFINITION and receiver:
-                draft.refer(name, expression, f.REFERS, scope_at(name.start_byte))
+                suffix = pattern.settings.get("suffix") or ""
+                draft.refer(name, expression, f.CALLS if suffix else f.REFERS, scope_at(name.start_byte), suffix)
             else:
                 claimed.add(name.start_byte)
     for role, want in PLAIN_NAMES.items():
@@ -55,6 +58,9 @@ def _record_calls(draft: Draft, lowering: Lowering) -> None:
         for pattern, captures in draft.matches[role]:
             name = one(captures, "name") or lowering.name_of(one(captures, subject))
             if name is None or (role == "call" and name.start_byte in draft.claimed):
+                continue
+            first = lowering.forms[captures[role][0].id][0]
+            if first.role in ("member", role) and first is not pattern:
                 continue
             expression = lowering.lower(captures[role][0])
             if draft.expressions[expression][0] == f.APPLIED:
@@ -72,6 +78,30 @@ def _record_calls(draft: Draft, lowering: Lowering) -> None:
                     draft.note_alias(written, callee, local=True)
             else:
                 draft.claimed.add(name.start_byte)
+
+
+def _record_super_calls(draft: Draft) -> None:
+    """`super` alone calls the inherited method of the same name as the one around it."""
+    for _, captures in draft.matches["reference.super"]:
+        node = captures["reference.super"][0]
+        owner = draft.scopes.at(node.start_byte).owner
+        method = draft.definitions[owner]
+        if method.kind in ("method", "constructor"):
+            inherited = draft.add(
+                f.MEMBER + f.CALLEE, draft.add(f.SUPER, draft.add(f.SELF, method.parent)), method.name
+            )
+            draft.sites[method.name] += (draft.add(f.CALL, inherited, None), f.CALLS, node.start_point[0] + 1, owner)
+
+
+def _record_own_creations(draft: Draft, lowering: Lowering) -> None:
+    """`new self` creates the class around it without naming it."""
+    for _, captures in draft.matches["reference.new"]:
+        node = captures["reference.new"][0]
+        draft.claimed.add(node.start_byte)
+        if index := lowering.locals.enclosing_class(node.start_byte):
+            made = draft.add(f.NEW, draft.add(f.INSTANCE, draft.add(f.DEFINITION, index), ()), None)
+            owner = draft.scopes.at(node.start_byte).owner
+            draft.sites[draft.definitions[index].name] += (made, f.CALLS, node.start_point[0] + 1, owner)
 
 
 def _record_names(draft: Draft, lowering: Lowering, role: str, want: int) -> None:

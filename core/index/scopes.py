@@ -54,6 +54,7 @@ class Scope:
         "owner",
         "parameters",
         "parent",
+        "receiver",
         "result",
         "returns",
         "self_type",
@@ -65,6 +66,7 @@ class Scope:
         self.start, self.end = node.byte_range
         self.is_function = is_function
         self.own_self = False  # `this` inside is not the enclosing class's
+        self.receiver = False  # `self` and bare names go first to a lambda's receiver, or a static method's class
         self.parent: Scope | None = None
         self.definition: int | None = None
         self.owner = 0

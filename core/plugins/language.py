@@ -99,6 +99,13 @@ class Import(NamedTuple):
     at: tree_sitter.Node | None = None  # the token that names what is imported
 
 
+class WrittenType(NamedTuple):
+    """A type that the grammar does not parse, such as one in a comment. It is `path` with `arguments`."""
+
+    path: tuple[str, ...]  # starts with "" if absolute; empty for the class around it
+    arguments: tuple[WrittenType, ...] = ()
+
+
 class Test(NamedTuple):
     path: str
     names: tuple[str, ...] = ()  # from the outermost definition to the test; empty for the whole file
@@ -124,6 +131,7 @@ class Language(NamedTuple):
     dialect: Callable[[str], str | None] | None = None  # names another language that a file's text is written in
     prepare: Callable[[bytes], bytes] | None = None  # rewrites the source for the parser, keeping every offset
     read_imports: Callable[[tree_sitter.Node], Iterable[Import]] | None = None  # for `@import.custom`
+    read_types: Callable[[tree_sitter.Node], Iterable[WrittenType]] | None = None  # for `@type.custom`
     import_alias: Callable[[str], str] | None = None  # the name that importing a whole module binds
     identifiers: frozenset[str] = frozenset({"identifier", "type_identifier"})
     literals: Mapping[str, str] = {}  # node type -> the name of its type; "" for null
@@ -135,6 +143,9 @@ class Language(NamedTuple):
     separate_calls: bool = False  # a variable never hides a function of the same name
     overloads: bool = False
     typed_arguments: bool = False  # arguments decide type parameters and the parameters of lambdas
+    bare_calls: bool = False  # naming a method that needs no arguments calls it
+    separate_statics: bool = False  # a class and its instances have different methods
+    scoped_extensions: bool = False  # an extension's methods count only where they are imported
     open_classes: bool = False  # classes of one qualified name are one class
     structural_interfaces: bool = False
     constructors: tuple[str, ...] = ()  # names of the methods that creating an instance runs
