@@ -24,7 +24,6 @@ from tokendiet.core.answers import tools
 from tokendiet.core.answers.budget import MAX_BYTES
 from tokendiet.core.answers.source import spec
 from tokendiet.core.graph.graph import Graph
-from tokendiet.core.index import words
 from tokendiet.core.index.workspace import Workspace
 from tokendiet.core.plugins.repository import find_repository
 
@@ -67,7 +66,7 @@ def questions(graph: Graph, count: int, seed: int) -> list[Question]:
                 ("impact", {"target": spec(first)}),
                 ("impact", {"target": first.path, "depth": chance.randint(1, 4)}),
                 ("find_symbol", {"query": first.name}),
-                ("find_symbol", {"query": first.definition.doc or words.split(first.qualified + second.name)}),
+                ("find_symbol", {"query": first.definition.doc or f"where {first.name} meets {second.name}"}),
                 ("repo_map", {"focus": chance.choice(["", first.path.rpartition("/")[0], first.definition.doc])}),
             ]
             tool, arguments = chance.choice(options)

@@ -45,7 +45,7 @@ def symbol_context(graph: Graph, name: str, depth: int, to: str, budget: int) ->
         elif found := targets.resolve(graph, spec):
             chosen, others = targets.choose(found, MAX_IN_FULL, MAX_OVERLOADS)
             parts += [_part(graph, each, depth, room // len(chosen), budget) for each in chosen if each not in seen]
-            parts += [_others(spec, others, bool(chosen))] if others else []
+            parts += [_others(spec, chosen, others)] if others else []
             seen.update(chosen)
         else:
             heading, *near = targets.not_found(graph, spec)
@@ -88,9 +88,9 @@ def _lines(graph: Graph, path: str, first: int, last: int) -> Part:
     )
 
 
-def _others(spec: str, others: Sequence[Symbol], after_some: bool) -> Part:
+def _others(spec: str, chosen: Sequence[Symbol], others: Sequence[Symbol]) -> Part:
     data = {"ambiguous": spec, "matches": [describe(each) for each in others]}
-    return Part([targets.others_section(spec, others, after_some=after_some)], data)
+    return Part(targets.others_sections(spec, chosen, others), data)
 
 
 def _part(graph: Graph, symbol: Symbol, depth: int, room: int, budget: int) -> Part:
@@ -126,9 +126,11 @@ def _part(graph: Graph, symbol: Symbol, depth: int, room: int, budget: int) -> P
 
 def _relatives(search: Search, symbol: Symbol, data: dict[str, Any]) -> list[Section]:
     if symbol.kind in f.CLASS_KINDS:
-        related = {"supertypes": search.hierarchy.supertypes(symbol), "subtypes": search.subtypes(symbol)}
+        supertypes = [each for each in search.hierarchy.supertypes(symbol) if each is not symbol]
+        related = {"supertypes": supertypes, "subtypes": search.subtypes(symbol)}
     else:
-        related = {"overrides": search.overridden(symbol), "implementations": search.implementations(symbol)}
+        implementations = search.implementations(symbol) + search.bodies(symbol)
+        related = {"overrides": search.overridden(symbol), "implementations": implementations}
     sections = []
     for label, symbols in related.items():
         data[label] = [describe(each) for each in symbols]
@@ -164,19 +166,17 @@ def _uses(search: Search, symbol: Symbol, data: dict[str, Any]) -> list[Section]
     sure, possible = [use for use in uses if use.is_sure], [use for use in uses if not use.is_sure]
     data["callers"], data["possible_callers"] = list(map(use_data, sure)), list(map(use_data, possible))
     noun = "callers" if symbol.kind in f.CALLABLE_KINDS else "references"
-    outside = sure if symbol.is_test else [use for use in sure if not use.edge.source.is_test]
-    in_tests = [] if symbol.is_test else [use for use in sure if use.edge.source.is_test]
-    totals = ", ".join(filter(None, (tally(outside), f"{len(in_tests)} in tests" if in_tests else "")))
-    if len(in_tests) > FEW:
-        totals += f" ({files_of(in_tests)}; impact lists them)"
-    listed = sorted(outside, key=lambda use: bool(use.via)) + (
-        in_tests[:FEW] if len(in_tests) <= FEW or not outside else []
-    )
-    none = "none found; it may still be reached dynamically or from outside"
-    return [
-        Section(f"{noun}: {totals or none}", SiteItems(search, listed), cut(noun), 1.5),
-        _possible(search, possible),
-    ]
+    members = set(search.hierarchy.members(symbol)) if symbol.kind in f.CLASS_KINDS else set()
+    apart = [use for use in sure if use.edge.source not in members]
+    outside = [use for use in apart if symbol.is_test or not use.edge.source.is_test]
+    in_tests = [use for use in apart if use.edge.source.is_test and not symbol.is_test]
+    totals = [tally(outside), f"{len(sure) - len(apart)} in its own members" if len(apart) < len(sure) else ""]
+    listed = sorted(outside, key=lambda use: bool(use.via))
+    if in_tests:
+        totals.append(f"{len(in_tests)} in tests" + f" ({files_of(in_tests)}; impact lists them)" * (len(in_tests) > FEW))
+        listed += in_tests[:FEW] if len(in_tests) <= FEW or not outside else []
+    heading = f"{noun}: {', '.join(filter(None, totals)) or 'none found; dynamic or external ones may exist'}"
+    return [Section(heading, SiteItems(search, listed), cut(noun), 1.5), _possible(search, possible)]
 
 
 def _possible(graph: Graph, uses: list[Use]) -> Section:

@@ -17,6 +17,7 @@ MAX_LOOSE_ENDS = 6
 
 
 class Step(NamedTuple):
+    origin: Symbol  # the edge's source, or the definition that this is nested in
     use: Use
     target: Symbol  # the edge's own, or the constructor or override that runs
 
@@ -26,17 +27,17 @@ def steps_from(search: Search, symbol: Symbol) -> Iterator[Step]:
     search.spend(1)
     for edge in search.outgoing(symbol):
         if edge.confidence != NAME_MATCH and _runs(edge):
-            yield Step(Use(edge), edge.target)
+            yield Step(symbol, Use(edge), edge.target)
             if edge.target.kind in f.CLASS_KINDS:
                 made = search.hierarchy.members(edge.target)
-                yield from (Step(Use(edge), member) for member in made if is_constructor(member))
+                yield from (Step(symbol, Use(edge), member) for member in made if is_constructor(member))
             for override in search.implementations(edge.target):
                 if not override.is_test and search.may_reach(edge, override):
-                    yield Step(Use(edge, edge.target), override)
+                    yield Step(symbol, Use(edge, edge.target), override)
 
 
 def steps_to(search: Search, symbol: Symbol) -> list[Step]:
-    return [Step(use, symbol) for use in search.uses(symbol) if use.is_sure and _runs(use.edge)]
+    return [Step(use.edge.source, use, symbol) for use in search.uses(symbol) if use.is_sure and _runs(use.edge)]
 
 
 def further_hops(search: Search, symbol: Symbol, depth: int, budget: int) -> tuple[list[Section], list[dict[str, Any]]]:
@@ -64,7 +65,7 @@ def _hop(search: Search, frontier: list[Symbol], seen: set[Symbol], upwards: boo
         if search.is_spent:
             return reached, len(frontier) - done
         for step in steps_to(search, symbol) if upwards else steps_from(search, symbol):
-            other = step.use.edge.source if upwards else step.target
+            other = step.origin if upwards else step.target
             if other not in seen and not other.is_test:
                 seen.add(other)
                 reached[other] = step
@@ -76,19 +77,19 @@ def _hop_item(symbol: Symbol, step: Step, upwards: bool) -> Item:
     if upwards:
         words = (str(edge.line), symbol.qualified, "calls", step.target.qualified, marks(step.use))
     else:
-        words = (str(symbol.line), symbol.qualified, "from", edge.source.qualified, marks(step.use))
+        words = (str(symbol.line), symbol.qualified, "from", step.origin.qualified, marks(step.use))
     return Item("  " + " ".join(filter(None, words)), symbol.path)
 
 
 def call_path(graph: Graph, starts: Sequence[Symbol], goals: Sequence[Symbol], budget: int) -> Answer:
     search = Search(graph, first_hop_work(budget) * 2)
-    ahead: dict[Symbol, Step | None] = dict.fromkeys(_with_members(graph, starts))
-    behind: dict[Symbol, Step | None] = dict.fromkeys(_with_members(graph, goals))
+    ahead: dict[Symbol, Step | None] = dict.fromkeys(_with_members(search, starts))
+    behind: dict[Symbol, Step | None] = dict.fromkeys(_with_members(search, goals))
     middle = _meet(search, ahead, behind)
     if middle is None:
-        return _no_path(search, ahead, behind, f"{starts[0].qualified or starts[0].path}", goals[0], budget)
+        return _no_path(search, ahead, behind, starts[0].qualified or starts[0].path, goals[0], budget)
     steps: list[Step] = []
-    while step := ahead[steps[0].use.edge.source if steps else middle]:
+    while step := ahead[steps[0].origin if steps else middle]:
         steps.insert(0, step)
     end = middle
     while step := behind[end]:
@@ -113,7 +114,7 @@ def _meet(search: Search, ahead: dict[Symbol, Step | None], behind: dict[Symbol,
             if search.is_spent:
                 break
             for step in steps_to(search, symbol) if upwards else steps_from(search, symbol):
-                other = step.use.edge.source if upwards else step.target
+                other = step.origin if upwards else step.target
                 if other not in known:
                     known[other] = step
                     if other.index and other.kind not in f.TYPE_KINDS and not (upwards and other.is_test):
@@ -168,13 +169,13 @@ def _path_item(graph: Graph, use: Use) -> Item:
     return Item(f"{label}: {excerpt(graph, source.path, line)}")
 
 
-def _with_members(graph: Graph, symbols: Sequence[Symbol]) -> list[Symbol]:
+def _with_members(graph: Search, symbols: Sequence[Symbol]) -> list[Symbol]:
     """A class or a file stands for the functions in it."""
     found = []
     for symbol in symbols:
         is_class = symbol.kind in f.CLASS_KINDS
         inside = graph.hierarchy.members(symbol) if is_class else [] if symbol.index else graph.symbols(symbol.path)
-        found += [*(each for each in inside if each.kind in f.CALLABLE_KINDS), symbol]
+        found += [*(each for each in inside if each.kind in f.CALLABLE_KINDS), *graph.bodies(symbol), symbol]
     return found
 
 

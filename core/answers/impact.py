@@ -89,7 +89,7 @@ def _add_target(graph: Graph, subject: Subject, spec: str) -> None:
             subject.sections.append(Section(title(symbol)))
             subject.seeds.extend([symbol] if symbol.index else graph.symbols(symbol.path))
             subject.whole_files.update([] if symbol.index else [symbol.path])
-        subject.sections.append(targets.others_section(spec, others, after_some=bool(chosen)))
+        subject.sections.extend(targets.others_sections(spec, chosen, others))
     elif paths := targets.files_under(graph, spec):
         limit = f"; only the first {MAX_FILES} are followed" if len(paths) > MAX_FILES else ""
         subject.sections.append(Section(f"{clip(spec)}: {plural(len(paths), 'file')}{limit}"))
@@ -180,7 +180,7 @@ def _tests(graph: Graph, reach: Reach, budget: int) -> tuple[list[Section], list
     fixtures = named_places(reach.fixtures, "")
     if len(fixtures) > FEW:
         fixtures[FEW:] = [f"and {len(fixtures) - FEW} more"]
-    return [*sections, inline("test support reached, whose users are not known:", fixtures)], commands
+    return [*sections, inline("other test code reached:", fixtures)], commands
 
 
 def _test_list(graph: Graph, label: str, hops: dict[Symbol, int], budget: int) -> tuple[list[Section], list[str]]:

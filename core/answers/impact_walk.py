@@ -87,7 +87,8 @@ def _tests(graph: Graph, hops: dict[Symbol, int], used: set[Symbol]) -> tuple[di
     for symbol in sorted((each for each in hops if each.is_test), key=lambda each: (hops[each], each)):
         test = test_around(symbol)
         if test is None and symbol not in used and symbol.parent.kind not in f.CALLABLE_KINDS:
-            test = runnable(graph, symbol)
+            # Where no runner is known, neither is the way in which tests are marked.
+            test = runnable(graph, symbol) if symbol.unit.language.test_commands else symbol
             fixtures += [] if test else [symbol]
         if test:
             tests.setdefault(test, hops[symbol])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
+from tokendiet.core.answers.search import holder
 from tokendiet.core.answers.signatures import squashed
 from tokendiet.core.graph.graph import Edge, Graph
 from tokendiet.core.graph.snapshot import FactsCache, Symbol
@@ -107,5 +108,5 @@ def _still_there(graph: Graph, edge: Edge) -> list[tuple[Symbol, int]]:
     # Its own file has changed too, so it is looked for by the names of the reference and of what it is in.
     sites = memoryview(unit.facts.references.get(edge.name, b"")).cast("I")
     owners = (unit.symbol(unit.visible(owner)) for owner in sites[3 :: f.SITE_FIELDS])
-    places = zip(owners, sites[2 :: f.SITE_FIELDS], strict=True)
+    places = ((holder(owner, line), line) for owner, line in zip(owners, sites[2 :: f.SITE_FIELDS], strict=True))
     return [(owner, line) for owner, line in places if owner.qualified == edge.source.qualified]

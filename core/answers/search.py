@@ -124,7 +124,7 @@ class Search(Graph):
     def uses(self, symbol: Symbol) -> list[Use]:
         """The references to a definition, and those that may reach it through a base class or an interface."""
         self._meter.origin = symbol
-        found = [Use(edge) for edge in self.incoming(symbol)]
+        found = [Use(edge) for each in (symbol, *self.bodies(symbol)) for edge in self.incoming(each)]
         own = {(use.edge.source, use.edge.line) for use in found if use.is_sure}
         for base in self.overridden(symbol):
             edges = (edge for edge in self.incoming(base) if edge.confidence != NAME_MATCH)
@@ -132,7 +132,20 @@ class Search(Graph):
             own.update((edge.source, edge.line) for edge in through)
             found += [Use(edge, base) for edge in through]
         found = [use for use in found if use.is_sure or (use.edge.source, use.edge.line) not in own]
+        found = [Use(edge._replace(source=holder(edge.source, edge.line)), via) for edge, via in found]
         return sorted(found, key=lambda use: (use.edge.source.path, use.edge.line))
+
+    def bodies(self, symbol: Symbol) -> list[Symbol]:
+        """What a prototype or an overload's signature declares. References lead there."""
+        if not is_prototype(symbol):
+            return []
+        rows = [row for row in self.snapshot.rows(symbol.name) if not row[3] & f.DECLARATION]
+        here = [row for row in rows if row[0].path == symbol.path]
+        public = [row for row in rows if not row[3] & f.PRIVATE]
+        for found in map(self.snapshot.symbols, (here, public[:COMMON_METHOD])):
+            if same := [each for each in found if declares(symbol, each)]:
+                return same
+        return []
 
     def overridden(self, method: Symbol) -> list[Symbol]:
         return [] if is_constructor(method) else self.hierarchy.overridden(method)
@@ -175,6 +188,25 @@ class Search(Graph):
                     yield from map(plain, options_of(self.resolver.evaluate(unit, expressions[callee][1])))
                 elif type(value := self.resolver.evaluate(unit, callee)) is Named:
                     yield plain(value.receiver)
+
+
+def holder(source: Symbol, line: int) -> Symbol:
+    """Top-level code that gives a variable its value belongs to that variable."""
+    variables = () if source.index else (each for each in source.children if each.kind in f.VALUE_KINDS)
+    return next((each for each in variables if each.definition.start <= line <= each.definition.end), source)
+
+
+def is_prototype(symbol: Symbol) -> bool:
+    return bool(symbol.definition.flags & f.DECLARATION) and symbol.container.kind not in ("interface", "trait")
+
+
+def declares(prototype: Symbol, body: Symbol) -> bool:
+    if not is_prototype(prototype) or (prototype.qualified, prototype.unit.family) != (body.qualified, body.unit.family):
+        return False
+    language = body.unit.language
+    if language.overloads and len(prototype.definition.parameters) != len(body.definition.parameters):
+        return False
+    return prototype.path == body.path or language.namespaces != "none"
 
 
 def is_constructor(symbol: Symbol) -> bool:

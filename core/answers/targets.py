@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tokendiet.core.answers.budget import Item, Section
+from tokendiet.core.answers.search import declares, is_prototype
+from tokendiet.core.answers.sites import inline
 from tokendiet.core.answers.source import clip
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
@@ -138,23 +140,23 @@ def choose(found: Sequence[Symbol], most: int, overloads: int) -> tuple[list[Sym
     return chosen, [each for each in found if each not in chosen]
 
 
-def others_section(spec: str, others: Sequence[Symbol], *, after_some: bool) -> Section:
+def others_sections(spec: str, chosen: Sequence[Symbol], others: Sequence[Symbol]) -> list[Section]:
     """The definitions of a name that were not chosen."""
-    if not others:
-        return Section()
-    count = f"{len(others)}{'+' if len(others) + NEAR_MATCHES > MAX_DEFINITIONS else ''}"
-    items = [Item(f"  {each.line} {each.qualified}", each.path) if each.index else Item(each.path) for each in others]
-    if not after_some:
-        return Section(f"{count} matches for `{clip(spec, 80)}`; ask for one as path::name or path:line", items)
-    if len(others) > MAX_ALSO:
-        return Section(f"{count} others are named `{clip(spec, 80)}`; find_symbol lists them")
-    names = [Item(f"{each.qualified} {each.path}:{each.line}".lstrip()) for each in others]
-    return Section(f"also named `{clip(spec, 80)}`:", names, share=0.2, separator=", ")
+    count, name = f"{len(others)}{'+' if len(chosen) + len(others) >= MAX_DEFINITIONS else ''}", clip(spec, 80)
+    if not chosen:
+        items = [Item(f"  {each.line} {each.qualified}", each.path) if each.index else Item(each.path) for each in others]
+        return [Section(f"{count} matches for `{name}`; ask for one as path::name or path:line", items)]
+    declared = [each for each in others if any(declares(each, body) for body in chosen)]
+    rest = [f"{each.qualified} {each.path}:{each.line}".lstrip() for each in others if each not in declared]
+    too_many = Section(f"{count} others are named `{name}`; find_symbol lists them")
+    return [
+        inline("declared at:", [f"{each.path}:{each.line}" for each in declared]),
+        inline(f"also named `{name}`:", rest, 0.2) if len(rest) <= MAX_ALSO else too_many,
+    ]
 
 
 def _standing(symbol: Symbol) -> tuple[bool, bool, bool]:
-    is_prototype = bool(symbol.definition.flags & f.DECLARATION) and symbol.container.kind not in ("interface", "trait")
-    return symbol.is_test, symbol.kind in f.VALUE_KINDS, is_prototype
+    return symbol.is_test, symbol.kind in f.VALUE_KINDS, is_prototype(symbol)
 
 
 def _split_path(graph: Graph, spec: str) -> tuple[list[str], str]:
