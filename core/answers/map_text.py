@@ -1,15 +1,14 @@
 """Writes a map within its budget."""
 
-import posixpath
 from collections.abc import Sequence
 
 import msgspec
 
 from tokendiet.core.answers.budget import MAX_BYTES, Item, Section
 from tokendiet.core.answers.listing import Listed, Place, fit_places, signature_of
+from tokendiet.core.graph.clusters import parent_of
 from tokendiet.core.graph.snapshot import Symbol
 
-MAX_SUBSYSTEMS = 12
 MAX_SIGNATURE = 110
 
 
@@ -50,23 +49,14 @@ def place_of(line: Line) -> Place:
 def write_map(title: str, overview: Overview, budget: int, max_bytes: int = MAX_BYTES) -> Listed:
     sections = [Section(f"{title}: {_census(overview)}")]
     if len(overview.subsystems) > 1:
-        items = [Item(_subsystem(each)) for each in overview.subsystems[:MAX_SUBSYSTEMS]]
-        beyond = len(overview.subsystems) - len(items)
-        items += [Item(f"  and {beyond} smaller")] if beyond else []
-        cut = lambda left: f"  and {left + beyond - bool(beyond)} more"  # noqa: E731
-        sections.append(Section("Subsystems (files):", items, cut, share=0.5))
+        items = [Item(_subsystem(each)) for each in overview.subsystems]
+        sections.append(Section("Main subsystems (files):", items, "  and {} more".format, share=0.5))
     if overview.entry_points:
         items = [Item(f"{each.path}:{each.line}" if each.line else each.path) for each in overview.entry_points]
         sections.append(Section("Entry points:", items, "  and {} more".format, share=0.2, separator=", "))
     advice = "cut: {} more definitions; repo_map takes a folder or a task as focus"
     places = [place_of(line) for line in overview.lines]
     return fit_places(sections, places, overview.ranked, advice.format, budget, max_bytes)
-
-
-def shared_folder(paths: Sequence[str]) -> str:
-    """With a slash at its end, unless it is the root."""
-    folder = posixpath.commonpath([posixpath.dirname(path) for path in paths])
-    return folder and folder + "/"
 
 
 def _census(overview: Overview) -> str:
@@ -81,9 +71,13 @@ def _census(overview: Overview) -> str:
 
 
 def _subsystem(subsystem: Subsystem) -> str:
-    shared = shared_folder([part.rstrip("/") for part in subsystem.parts]) if len(subsystem.parts) > 1 else ""
-    names = [part[len(shared) :] for part in subsystem.parts]
-    names += [f"+{more}"] if (more := subsystem.part_count - len(names)) else []
-    return (
-        f"  {shared}{{{', '.join(names)}}} {subsystem.files}" if shared else f"  {', '.join(names)} {subsystem.files}"
-    )
+    """`src/{core/, util.py}, lib/, +2 (40)`."""
+    by_folder: dict[str, list[str]] = {}
+    for part in subsystem.parts:
+        by_folder.setdefault(parent_of(part), []).append(part.removeprefix(parent_of(part)))
+    groups = [
+        f"{folder}{{{', '.join(names)}}}" if folder and len(names) > 1 else ", ".join(folder + name for name in names)
+        for folder, names in by_folder.items()
+    ]
+    groups += [f"+{more}"] if (more := subsystem.part_count - len(subsystem.parts)) else []
+    return f"  {', '.join(groups)} ({subsystem.files})"

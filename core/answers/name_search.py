@@ -20,7 +20,7 @@ MAX_FILES = 3000
 MAX_LINES = 700_000  # of the files whose definitions one search goes through
 MAX_HITS = 1500
 MAX_PIECES = 12
-ROLE_ORDER: dict[Role, int] = {"product": 0, "example": 1, "vendored": 1, "test": 2}
+ROLE_ORDER: dict[Role, int] = {"product": 0, "auxiliary": 1, "vendored": 1, "test": 2}
 
 _COLUMNS = "file, position, name, kind, flags, signature, namespace IS NULL"
 

@@ -31,7 +31,7 @@ WEIGHTS = {
     "size": 0.3,
     "defines": 1.9,  # a name that the task writes as code
     "test": -4.5,
-    "aside": -0.8,  # an example, or vendored
+    "aside": -0.8,  # auxiliary or vendored
     # From its text:
     "literal": 2.8,  # a compound, exactly as written
     "function": 0.7,  # the words meet in one function
@@ -171,7 +171,7 @@ class Search:
             "file name": bool(own) and (words.joined(name) in terms or all(term in terms for term in own)),
             "size": math.log(file.lines + 20),
             "test": role == "test",
-            "aside": role in ("example", "vendored"),
+            "aside": role in ("auxiliary", "vendored"),
         }
 
     def _find_words(self, text: str) -> dict[str, list[int]]:

@@ -7,18 +7,18 @@ from tokendiet.core.index.store import File
 
 LARGEST_PART = 1 / 8  # of all lines
 LARGEST_CLUSTER = 1 / 4
+FLAT_SHARE = 1 / 2  # only a folder with this much directly in it is taken apart into files
 MAX_LOOSE_FILES = 250
-MAX_PARTS = 400
 SIBLING_PULL = 3  # how much more a use counts between parts of one folder
 PASSES = 5
 
 Parts = dict[str, list[File]]  # by name: `folder/`, a file's path, or `folder/*` for the files directly in a folder
 
 
-def clusters(files: Sequence[File], links: Mapping[tuple[str, str], int], top: str) -> list[Parts]:
-    """Groups the files under the folder `top`. The largest cluster comes first, as does the largest part in each."""
+def clusters(files: Sequence[File], links: Mapping[tuple[str, str], int]) -> list[Parts]:
+    """The largest cluster comes first, as does the largest part in each."""
     total = _lines(files)
-    parts = _split(files, top, total * LARGEST_PART)
+    parts = _split(files, total)
     sizes = {name: _lines(inside) for name, inside in parts.items()}
     part_of = {file.path: name for name, inside in parts.items() for file in inside}
     ties: dict[str, Counter[str]] = {name: Counter() for name in sorted(parts, key=lambda name: (sizes[name], name))}
@@ -44,18 +44,18 @@ def _lines(files: Sequence[File]) -> int:
     return sum(file.lines for file in files)
 
 
-def _split(files: Sequence[File], top: str, limit: float) -> Parts:
+def _split(files: Sequence[File], total: int) -> Parts:
     parts: Parts = {}
-    pending = [(top, list(files))]
+    pending = [("", list(files))]
     for folder, inside in pending:
         children: Parts = defaultdict(list)
         for file in inside:
             children[file.path[: file.path.find("/", len(folder)) + 1] or folder + "*"].append(file)
         for name, child in children.items():
-            is_large = _lines(child) > limit and len(parts) < MAX_PARTS
-            if name.endswith("/") and is_large:
+            share = _lines(child) / (total or 1)
+            if name.endswith("/") and share > LARGEST_PART:
                 pending.append((name, child))
-            elif name.endswith("*") and (len(child) == 1 or (is_large and len(child) <= MAX_LOOSE_FILES)):
+            elif name.endswith("*") and (len(child) == 1 or (share > FLAT_SHARE and len(child) <= MAX_LOOSE_FILES)):
                 parts |= {file.path: [file] for file in child}
             else:
                 parts[name] = child

@@ -5,23 +5,27 @@ Only a sample of the files is read, so the cost is bounded. The much-used defini
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tokendiet.core.graph.graph import Graph
+from tokendiet.core.graph.resolver import Resolver
 from tokendiet.core.graph.snapshot import Symbol, Unit
-from tokendiet.core.graph.values import Named, Namespace, Package, options_of
+from tokendiet.core.graph.values import Named, Namespace, Package, Value, options_of
 from tokendiet.core.index import facts as f
 from tokendiet.core.index.parsing import mention_term
 from tokendiet.core.index.store import File
 
 LINES_PER_FILE = 100  # what opening a file costs, in lines
 OUTSIDE_VOTE = 0.5  # of a test or an example, which show what the product offers
-BASE_VOTES = 0.05
-LARGE = 400  # lines; a larger definition counts for no more
+BASE_VOTES = 0.015
+MAX_REEXPORTS = 5
+MAX_OFFERED = 60  # an entry point that names more singles nothing out
+LARGE = 1000  # lines; a larger definition counts for no more
+LARGE_FUNCTION = 120
 SAME_FILE_DECAY = 0.6
 SAME_FOLDER_DECAY = 0.95
-MAX_COUNTED = 1000
+MAX_COUNTED = 200
 KIND_WEIGHTS = {"macro": 0.4, "constant": 0.4, "variable": 0.6, "function": 0.8, "type": 0.7}
 
 
@@ -42,18 +46,27 @@ def sample(files: Iterable[File], lines: int) -> list[File]:
     return chosen
 
 
-def survey(graph: Graph, inside: Sequence[File], outside: Sequence[File]) -> Survey:
+def survey(graph: Graph, inside: Sequence[File], outside: Sequence[File], entries: Container[str]) -> Survey:
+    """A file divides its vote among what it uses, but what an entry point uses counts in full."""
     found = Survey(defaultdict(float), defaultdict(list), Counter())
     for files, vote in ((inside, 1.0), (outside, OUTSIDE_VOTE)):
         for unit in filter(None, (graph.snapshot.unit(file.path) for file in files)):
             used = dict.fromkeys(used_by(graph, unit))
+            share = 1 if unit.path in entries and len(used) < MAX_OFFERED else max(len(used), 1) ** -0.5
             for symbol in used:
-                found.votes[symbol] += vote / len(used) ** 0.5
+                found.votes[symbol] += vote * share
                 found.users[symbol].append(unit)
                 found.links[unit.path, symbol.path] += 1
-            for symbol in top_level(unit.symbol(0)) if files is inside else ():
-                found.votes[symbol] += BASE_VOTES
     return found
+
+
+def with_unused(graph: Graph, votes: dict[Symbol, float], files: Iterable[File]) -> dict[Symbol, float]:
+    """Gives every definition of the files a little, and more in a file that draws on much."""
+    votes = dict(votes)
+    for unit in filter(None, (graph.snapshot.unit(file.path) for file in files)):
+        for symbol in top_level(unit.symbol(0)):
+            votes[symbol] = votes.get(symbol, 0) + BASE_VOTES * (1 + len(unit.facts.references)) ** 0.5
+    return votes
 
 
 def top_level(container: Symbol) -> Iterator[Symbol]:
@@ -66,7 +79,7 @@ def top_level(container: Symbol) -> Iterator[Symbol]:
 
 def in_order(votes: dict[Symbol, float]) -> list[Symbol]:
     """Size counts as well as use, which keeps small helpers that everything calls from the top."""
-    scores = {symbol: count**0.6 * substance(symbol) for symbol, count in votes.items()}
+    scores = {symbol: count**0.5 * substance(symbol) for symbol, count in votes.items()}
     files: Counter[str] = Counter()
     folders: Counter[str] = Counter()
     seen = set()
@@ -89,12 +102,15 @@ def substance(symbol: Symbol) -> float:
         lines = min(lines, 10)  # a long table is no more important than a short one
     elif symbol.kind in f.CLASS_KINDS:
         lines = max(lines, 10) + 10 * _methods_apart(symbol)
+    else:
+        lines = min(lines, LARGE_FUNCTION)
     weight = KIND_WEIGHTS.get(symbol.kind, 1) * (0.4 if is_private(symbol) else 1)
-    return float(weight * min(lines, LARGE) ** 0.45)
+    return float(weight * min(lines, LARGE) ** 0.5)
 
 
 def is_private(symbol: Symbol) -> bool:
-    return bool(symbol.definition.flags & f.PRIVATE) or symbol.name.startswith(("_", "#"))
+    definition = symbol.definition
+    return bool(definition.flags & f.PRIVATE) or symbol.name[:1] in "_#" or definition.signature.startswith("private ")
 
 
 def key_methods(graph: Graph, symbol: Symbol, users: Sequence[Unit]) -> list[str]:
@@ -122,18 +138,29 @@ def _methods_apart(symbol: Symbol) -> int:
 
 def used_by(graph: Graph, unit: Unit) -> Iterator[Symbol]:
     """What a file names in other files. Members of values are left out, since inferring types is the slow part."""
-    evaluate, modules = graph.resolver.evaluate, set()
+    resolver, modules = graph.resolver, set()
     for index, (operation, subject, _) in enumerate(unit.facts.expressions):
-        if f.NAME <= operation <= f.MODULE and operation != f.DEFINITION:
-            if f.MEMBER <= operation < f.MEMBER + f.IMPORTED and subject not in modules:
-                continue
-            for value in options_of(evaluate(unit, index)):
-                if type(value) in (Package, Namespace):
-                    modules.add(index)
-                    value = graph.resolver.names.default_export(value) if type(value) is Package else None
-                if type(value) is Named:
-                    symbol = max(value.symbols, key=lambda each: not each.definition.flags & f.DECLARATION)
-                    while symbol.parent.index and symbol.parent.kind != "namespace":
-                        symbol = symbol.parent
-                    if symbol.unit is not unit and not symbol.unit.is_library and symbol.kind != "namespace":
-                        yield symbol
+        if not f.NAME <= operation <= f.MODULE or operation == f.DEFINITION:
+            continue
+        if f.MEMBER <= operation < f.MEMBER + f.IMPORTED and subject not in modules:
+            continue
+        for value in options_of(resolver.evaluate(unit, index)):
+            if type(value) in (Package, Namespace):
+                modules.add(index)
+            symbol = _outermost(resolver, resolver.names.default_export(value) if type(value) is Package else value)
+            if symbol and symbol.unit is not unit and not symbol.unit.is_library and symbol.kind != "namespace":
+                yield symbol
+
+
+def _outermost(resolver: Resolver, value: Value) -> Symbol | None:
+    """The top-level definition that a value is, or is in. Unseen fields that only pass a name on are followed."""
+    for _ in range(MAX_REEXPORTS):
+        if type(value) is not Named:
+            break
+        symbol = max(value.symbols, key=lambda each: not each.definition.flags & f.DECLARATION)
+        if not symbol.definition.flags & f.HIDDEN:
+            while symbol.parent.index and symbol.parent.kind != "namespace":
+                symbol = symbol.parent
+            return symbol
+        value = resolver.contents(value)
+    return None

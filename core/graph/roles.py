@@ -6,18 +6,20 @@ from typing import Literal
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.index.store import File
 
-Role = Literal["product", "test", "example", "vendored"]
+Role = Literal["product", "test", "auxiliary", "vendored"]
+
+TEST_FOLDERS = ("testing/", "e2e/")  # at the root
 
 _vendored = re.compile(r"(?i)(?:^|/)(?:_?vendor(?:ed|s)?|third[-_]?party|3rd[-_]?party|deps|node_modules)/")
 # Deeper down, `example` is as likely to be part of a package's name.
-_example = re.compile(
-    r"(?i)^(?:[^/]+/){0,2}_?(?:examples|samples|demos?|bench(?:es|marks?)|fixtures)/|^(?:docs?|example)/"
+_auxiliary = re.compile(
+    r"(?i)^(?:[^/]+/){0,2}_?(?:examples|samples|demos?|bench(?:es|marks?)|fixtures)/|^(?:docs?|example|scripts|tools)/"
 )
 
 
 def role_of(graph: Graph, file: File) -> Role:
     if _vendored.search(file.path):
         return "vendored"
-    if re.search(graph.snapshot.language(file.language).test_paths, file.path):
+    if file.path.startswith(TEST_FOLDERS) or re.search(graph.snapshot.language(file.language).test_paths, file.path):
         return "test"
-    return "example" if _example.search(file.path) else "product"
+    return "auxiliary" if _auxiliary.search(file.path) else "product"
