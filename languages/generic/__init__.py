@@ -1,0 +1,53 @@
+"""Any installed grammar wheel that has a tags query, as a best-effort language."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tokendiet.core.plugins.language import TAGGED_TEST_PATHS, Language
+
+COMMENTS = ("//", "#", "--", "/*", "*", ";", "!", "%")
+# Pygments also lists templates and generator input, which these grammars cannot parse.
+SUFFIXES = {"elixir": (".ex", ".exs"), "ocaml": (".ml",), "fortran": (".f90", ".f95", ".f03", ".f08")}
+
+
+def tokendiet_languages() -> Sequence[Language]:
+    # The first entry is the running script's folder or the current one, where no code is to be trusted.
+    folders = [Path(folder) for folder in sys.path[1:] if Path(folder).is_absolute()]
+    queries = [query for folder in reversed(folders) for query in folder.glob("tree_sitter_*/queries/tags.scm")]
+    by_module = {query.parts[-3]: query for query in queries}
+    suffixes = _known_suffixes() | SUFFIXES
+    return [_language(module, query, suffixes) for module, query in sorted(by_module.items())]
+
+
+def _language(module: str, query: Path, suffixes: dict[str, tuple[str, ...]]) -> Language:
+    name = module.removeprefix("tree_sitter_")
+    # A wheel with several grammars names a function after each. Reading its source spares importing every wheel.
+    init = query.parents[1] / "__init__.py"
+    has_several = init.is_file() and re.search(rb"\blanguage_%b\b" % re.escape(name.encode()), init.read_bytes())
+    return Language(
+        name=name,
+        suffixes=suffixes.get(_letters(name)) or (f".{name}",),
+        grammar=f"{module}:language_{name}" if has_several else module,
+        queries=(query,),
+        fallback=True,
+        tags=True,
+        test_paths=TAGGED_TEST_PATHS,
+        comments=COMMENTS,
+    )
+
+
+def _known_suffixes() -> dict[str, tuple[str, ...]]:
+    """Wheels do not say which files they parse."""
+    from pygments.lexers import get_all_lexers
+
+    return {
+        _letters(alias): tuple(pattern[1:] for pattern in patterns if pattern[:2] == "*." and pattern[2:].isalnum())
+        for _, aliases, patterns, _ in get_all_lexers(plugins=False)
+        for alias in aliases
+    }
+
+
+def _letters(name: str) -> str:
+    return name.replace("-", "").replace("_", "")
