@@ -49,7 +49,7 @@ def drop(text: str, path: Path) -> str:
     value = get(load(text), path)
     if isinstance(value, dict):
         text = reduce(lambda rest, key: drop(rest, (*path, key)), value, text)
-        text = HEADER.sub(lambda header: "" if _opens(header[1], path) else header[0], text)
+        text = HEADER.sub(lambda header: "" if _opens(header, path) else header[0], text)
         if get(load(text), path) is ABSENT:
             return text
     document = _parse(text)
@@ -58,11 +58,12 @@ def drop(text: str, path: Path) -> str:
     return tomlkit.dumps(document)
 
 
-def _opens(line: str, path: Path) -> bool:
-    try:
-        return bool(load(line + "\n") == nested(path, {}))
-    except UneditableError:
-        return False
+def _opens(header: re.Match[str], path: Path) -> bool:
+    with suppress(UneditableError):
+        if load(header[1] + "\n") == nested(path, {}):
+            load(header.string[: header.start()])  # fails if the line is inside a string
+            return True
+    return False
 
 
 def _inline(value: Any) -> Any:

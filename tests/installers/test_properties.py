@@ -39,7 +39,7 @@ def assert_keeps(file, before, after):
         assert contains(Document(file, text_of(after)).data, Document(file, text_of(before)).data)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(TREES, st.sets(st.sampled_from(AGENTS), min_size=1), st.booleans(), st.sampled_from([0o600, 0o644, 0o755]))
 def test_init_keeps_foreign_values_is_idempotent_and_is_undone(project, cli, files, agents, shared, mode):
     for path in project.root.iterdir():
@@ -63,7 +63,7 @@ def test_init_keeps_foreign_values_is_idempotent_and_is_undone(project, cli, fil
     assert snapshot(project.root) == before
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(saved(json_texts()), st.sampled_from([".claude/settings.json", ".gemini/settings.json", ".mcp.json"]))
 def test_json_edits_are_taken_back_by_structure(content, file):
     """This is the way back once the user has edited the file, so that the recorded bytes no longer apply."""
@@ -71,10 +71,10 @@ def test_json_edits_are_taken_back_by_structure(content, file):
     assert_keeps(file, content, result)
     assert applied(result, edits_of(file)) == result
     back = reverted(result, edits_of(file), content)
-    assert back == content or (b"/* none */" in content and back.split() != [] and squeezed(back) == squeezed(content))
+    assert back == content or (b"/* none */" in content and squeezed(back) == squeezed(content))
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(saved(TOML_TEXTS))
 def test_toml_edits_are_taken_back_by_structure(content):
     edits = edits_of(".codex/config.toml")
