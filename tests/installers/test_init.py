@@ -181,7 +181,9 @@ def test_no_set_of_agents_hides_a_file_or_goes_without_instructions(project, the
             assert agent not in chosen or bool(reads & ours) != (agent.name in without)
 
 
-@pytest.mark.parametrize(("content", "flags"), [("x" * 40_000, []), ("mine", ["--leave", "AGENTS.md"])], ids=["long", "left"])
+@pytest.mark.parametrize(
+    ("content", "flags"), [("x" * 40_000, []), ("mine", ["--leave", "AGENTS.md"])], ids=["long", "left"]
+)
 def test_hooks_carry_the_instructions_where_no_file_can(project, cli, content, flags):
     project.write({"AGENTS.md": content})
     cli("init", "--agents", "codex", *flags)
@@ -213,7 +215,9 @@ def test_detection_and_bad_names(project, cli, home, monkeypatch):
     (home / ".codex").mkdir()
     assert "Set up for Codex in" in cli("init")
     assert list((home / ".codex").iterdir()) == []
-    assert tomllib.loads((project.root / ".codex/config.toml").read_text())["mcp_servers"]["tokendiet"]["args"] == ["serve"]
+    assert tomllib.loads((project.root / ".codex/config.toml").read_text())["mcp_servers"]["tokendiet"]["args"] == [
+        "serve"
+    ]
 
 
 def test_feature_flags_are_stored(project, cli):
@@ -242,7 +246,9 @@ def test_every_hook_command_is_portable_and_known_again(program, windows):
                 if command := handler.get("action", handler).get(shell):
                     assert HOOK_COMMAND.fullmatch(command)
                     assert not re.search(r"&&|\||[<>$\\]", command)
-                    for_powershell = shell == "powershell" or (windows and shell == "command" and agent.name != "claude")
+                    for_powershell = shell == "powershell" or (
+                        windows and shell == "command" and agent.name != "claude"
+                    )
                     assert command.startswith("& '") == (for_powershell and " " in program)
 
 

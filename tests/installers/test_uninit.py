@@ -132,7 +132,9 @@ def test_notes_stay_unless_purged(project, cli):
 
 
 def test_core_edits_are_taken_back_exactly(project, cli):
-    project.write({LOCAL: '{"permissions": {"deny": ["Mine"]}}', ".codex/config.toml": "[agents]\nenabled = true # on\n"})
+    project.write(
+        {LOCAL: '{"permissions": {"deny": ["Mine"]}}', ".codex/config.toml": "[agents]\nenabled = true # on\n"}
+    )
     before, repository = snapshot(project.root), project.repository
     rules = [AddItem(LOCAL, ("permissions", "deny"), name) for name in ("Mine", "Workflow", "Monitor")]
     cli("init", "--agents", "claude,codex")

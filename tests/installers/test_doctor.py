@@ -1,0 +1,64 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import TOKENDIET
+
+SOURCE = {"a.py": "def add(a, b):\n    return a + b\n"}
+
+
+def test_a_sound_install(project, cli, home):
+    project.write(SOURCE)
+    assert "no agent is set up" in cli("doctor", code=1)
+    cli("init", "--agents", "codex,cursor")
+    project.run("hook", stdin="nonsense")
+    output = cli("doctor")
+    assert output.count("lists five tools and answers") == output.count("runs and gives the map") == 2
+    assert "do not trust this yet" in output and "the payload is not JSON" in output
+
+
+def test_a_shared_install_needs_the_program_on_path(project, cli, monkeypatch):
+    project.write(SOURCE)
+    cli("init", "--agents", "gemini", "--shared")
+    monkeypatch.setenv("PATH", "/usr/bin:/bin")
+    assert "is not on PATH" in cli("doctor", code=1)
+    monkeypatch.setenv("PATH", str(Path(TOKENDIET).parent), prepend=os.pathsep)
+    assert "runs and gives the map" in cli("doctor")
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (lambda text: text.replace(TOKENDIET, "/moved/tokendiet"), "/moved/tokendiet, which does not exist"),
+        (lambda text: "// mine\n" + text, "Claude Code ignores all of it"),
+        (lambda text: "{}", "no file gives it the server"),
+        (lambda text: text[:-3], "is not valid JSON"),
+    ],
+)
+def test_what_broke_after_init_is_named(project, cli, change, fault):
+    cli("init", "--agents", "claude", "--no-hook")
+    project.write({".mcp.json": change((project.root / ".mcp.json").read_text())})
+    assert fault in cli("doctor", code=1)
+
+
+def test_a_path_that_git_would_take_is_a_fault(project, cli):
+    cli("init", "--agents", "claude", "--no-hook")
+    project.git("add", "-f", ".mcp.json")
+    assert "holds one machine's path" in cli("doctor", code=1)
+    cli("init")
+    assert TOKENDIET not in (project.root / ".mcp.json").read_text()
+
+
+def test_a_program_that_the_repository_names_is_never_started(project, cli):
+    script = project.root / "bin/tokendiet"
+    project.write({
+        "bin/tokendiet": f"#!/bin/sh\ntouch {project.root}/ran\n",
+        ".gitignore": ".kiro\n",
+        ".kiro/settings/mcp.json": json.dumps({"mcpServers": {"tokendiet": {"command": str(script), "args": ["serve"]}}}),
+        ".kiro/hooks/tokendiet.json": json.dumps({"hooks": [{"action": {"command": f"{script} hook"}}]}),
+    })  # fmt: skip
+    script.chmod(0o755)
+    assert cli("doctor", code=1).count("was not started") == 2
+    assert not (project.root / "ran").exists()
