@@ -107,7 +107,7 @@ class Graph:
                         matches = self.snapshot.symbols(rows) if len(rows) <= MAX_NAME_MATCHES else []
                         targets = dict.fromkeys(matches, NAME_MATCH)
                     for target, confidence in targets.items():
-                        source = unit.symbol(unit.visible(owner))
+                        source = unit.source(owner, line)
                         edges.append(Edge(_kind(kind, target), source, line, name, target, confidence))
         return _in_order(edges)
 
@@ -143,7 +143,7 @@ class Graph:
                         targets is None and name == symbol.name and (symbol.kind == "method" or unit.language.tags)
                     )
                     if confidence := NAME_MATCH if unresolved else targets and targets.get(symbol):
-                        source = unit.symbol(unit.visible(owner))
+                        source = unit.source(owner, line)
                         yield Edge(_kind(kind, symbol), source, line, name, symbol, confidence)
 
     def _places(self, symbol: Symbol) -> list[tuple[Unit, str]]:
@@ -173,7 +173,7 @@ class Graph:
                 for expression, kind, line, source in _sites(unit.facts.references.get(name, b"")):
                     confidence = kind == f.CALLS and (self._resolve(unit, expression) or {}).get(made)
                     if confidence and self._finder.constructor(unit, expression, made) is constructor:
-                        yield Edge("call", unit.symbol(unit.visible(source)), line, name, constructor, confidence)
+                        yield Edge("call", unit.source(source, line), line, name, constructor, confidence)
 
     def _inheriting(self, symbol: Symbol) -> Iterator[Symbol]:
         for unit, name in self._places(symbol):

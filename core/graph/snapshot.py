@@ -85,6 +85,22 @@ class Unit:
                 found.setdefault(self.visible(definitions[index].parent), []).append(index)
         return found
 
+    def source(self, owner: int, line: int) -> Symbol:
+        """The definition that a reference belongs to. A decorator belongs to what it decorates."""
+        decorated = self._decorated.get(line)
+        is_inner = decorated and self.facts.definitions[decorated].parent == owner
+        return self.symbol(self.visible(decorated if decorated and is_inner else owner))
+
+    @cached_property
+    def _decorated(self) -> dict[int, int]:
+        definitions = enumerate(self.facts.definitions)
+        return {
+            line: index
+            for index, each in definitions
+            if each.start < each.line
+            for line in range(each.start, each.line)
+        }
+
     def visible(self, index: int) -> int:
         while self.facts.definitions[index].flags & f.HIDDEN:
             index = self.facts.definitions[index].parent

@@ -45,3 +45,10 @@ def test_long_chains_do_not_overflow_the_stack(project):
     steps = "".join(f"    x{n + 1} = x{n}.me()\n" for n in range(2000))
     project.write({"a.py": f"class A:\n    def me(self): return self\ndef f():\n    x0 = A()\n{steps}"})
     assert sum(edge[3] == "me" for edge in ask(project, edges)) == 2000
+
+
+def test_a_decorator_belongs_to_what_it_decorates(project):
+    project.write({"a.py": "def route(path): ...\n@route(\n'/')\ndef view(): ...\n"})
+    assert ask(project, lambda graph: [edge.source.name for edge in graph.incoming(graph.named("route")[0])]) == [
+        "view"
+    ]
