@@ -53,7 +53,8 @@ def _verdict(data: dict[str, Any]) -> str:
     if not data["indexed"]:
         return f"{data['path']} is not indexed: {data['reason']}."
     ranges = [str(first) if first == last else f"{first}-{last}" for first, last in data["unparsed"]]
-    where = f" at lines {', '.join(ranges[:SHOWN])}{', ...' * (len(ranges) > SHOWN)}" if ranges else ""
+    lines = ", ".join(ranges[:SHOWN]) + ", ..." * (len(ranges) > SHOWN)
+    where = lines and f" at line{'s' * (not lines.isdigit())} {lines}"
     problem = f" It has {data['problem']}{where}, so some definitions may be missing." if data["problem"] else ""
     size = f"{data['lines']:,} lines, {data['symbols']:,} symbols"
     return f"{data['path']} is indexed as {data['language']}: {size}.{problem}"
@@ -79,7 +80,7 @@ def _census(data: dict[str, Any]) -> Iterator[str]:
 
 def _sessions(sessions: list[dict[str, Any]]) -> Iterator[str]:
     calls, tokens = (sum(each[key] for each in sessions) for key in ("calls", "tokens"))
-    yield f"served: {calls:,} calls, {tokens:,} tokens (estimated; with maps and hints)"
+    yield f"served: {calls:,} call{'s' * (calls != 1)}, {tokens:,} tokens (estimated; with maps and hints)"
     if sessions:
         yield f"  {'last used':<16} {'calls':>6} {'tokens':>9}  session"
     for each in sessions[:SESSIONS]:
