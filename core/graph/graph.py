@@ -135,7 +135,10 @@ class Graph:
         return known[expression]
 
     def _references_to(self, symbol: Symbol, kinds: Iterable[int] = range(4)) -> Iterator[Edge]:
-        for unit, name in self._places(symbol):
+        places = self._places(symbol)
+        if symbol.container.kind == "object" and symbol.name in symbol.unit.language.protocols.get("call", ()):
+            places += self._places(symbol.container)  # calling the object runs it
+        for unit, name in places:
             for expression, kind, line, owner in _sites(unit.facts.references.get(name, b"")):
                 if kind in kinds:
                     targets = self._resolve(unit, expression)

@@ -49,7 +49,8 @@ class Guesses:
         if type(known) is v.Instance and known.symbol.kind == "class" and unit.language.bare_calls:
             is_subclass = members.as_instance_of(v.Instance(members.whole(method.container)), known.symbol)
             return method if is_subclass else None
-        if method.unit is unit or method.container.name in unit.facts.references:
+        is_near = method.unit is unit and not unit.language.bare_calls  # there, any field looks like a call
+        if is_near or method.container.name in unit.facts.references:
             return method
         from_outside = known is v.OPAQUE
         return method if not from_outside and is_distinctive(name) and not method.is_test else None

@@ -262,7 +262,7 @@ class Names:
         symbols = suitable(list(dict.fromkeys(symbol for value in named for symbol in value.symbols)), want)
         symbols = [symbol for symbol in symbols if symbol.unit is unit] or symbols  # a definition hides an import
         others = [value for value in found if type(value) is not Named]
-        if len(named) == 1 and len(symbols) == len(named[0].symbols):
+        if len(named) == 1 and tuple(symbols) == named[0].symbols:
             own: Value = named[0]
         else:
             own = Named(tuple(symbols)) if symbols else None
