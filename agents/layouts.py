@@ -63,12 +63,12 @@ def marketplace(file: str, manifest: str, **fields: Any) -> list[Edit]:
     ]
 
 
-def user_config(variable: str, folder: str, name: str) -> Any:
+def user_config(variable: str, folder: str, name: str) -> dict[str, Any]:
     """One of an agent's own global files, which we only ever read. Empty if it cannot be read."""
     try:
         text = decode(Path(os.environ.get(variable) or Path.home() / folder, name).read_bytes())
-        return tomllib.loads(text) if name.endswith(".toml") else json.loads(re.sub(r"(?m)^\s*//.*", "", text))
-    except (OSError, ValueError):
+        return dict(tomllib.loads(text) if name.endswith(".toml") else json.loads(re.sub(r"(?m)^\s*//.*", "", text)))
+    except (OSError, ValueError, TypeError):
         return {}
 
 

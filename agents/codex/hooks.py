@@ -22,7 +22,7 @@ TRANSCRIPT_TAIL_BYTES = 2 << 20
 
 def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
     kind = EVENTS.get(text(payload, "hook_event_name"))
-    if not kind or "timestamp" in payload:
+    if not kind or "timestamp" in payload or "cursor_version" in payload:
         return None
     return event_of("codex", kind, payload, _tool(payload) if kind == "tool" else None)
 

@@ -25,6 +25,8 @@ TELLING_FIELDS: dict[str, EventKind] = {
 
 
 def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
+    if "cursor_version" in payload:
+        return None
     if payload.get("hookName") == "permissionRequest":
         ours = is_our_tool(text(payload, "toolName"), TOOL_PREFIX)
         return event_of("copilot", "approval", payload) if ours else None

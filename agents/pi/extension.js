@@ -50,7 +50,10 @@ export default function (pi) {
         SETUP.commands.filter((name) => name.startsWith(typed)).map((name) => ({ value: name, label: name })),
       handler: command,
     });
-    map = await hook({ type: "session_start", source: SOURCES[event.reason] }, ctx);
+    // `pi --continue` is a "startup" too.
+    const resumed = ctx.sessionManager.getEntries().some((entry) => entry.type === "message");
+    const source = resumed && event.reason === "startup" ? "resume" : SOURCES[event.reason];
+    map = await hook({ type: "session_start", source }, ctx);
   });
   on("session_compact", async (_, ctx) => {
     map = await hook({ type: "session_start", source: "compact" }, ctx);

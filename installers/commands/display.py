@@ -32,7 +32,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def show_diff(plan: Plan) -> None:
-    for change in plan.changes:
+    """The user's own files come last, where the question is."""
+    for change in sorted(plan.changes, key=lambda change: None not in (change.before, change.after)):
         say(f"--- {'/dev/null' if change.before is None else f'a/{change.name}'}", "bold")
         say(f"+++ {'/dev/null' if change.after is None else f'b/{change.name}'}", "bold")
         before, after = (text_of(content).splitlines() for content in (change.before, change.after))

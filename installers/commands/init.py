@@ -45,7 +45,7 @@ def run(flags: Namespace) -> int:
         show_problems(preview.problems)
         if flags.dry_run:
             return 1 if preview.problems else 0
-        if preview.changes and not wizard.confirm(f"Write {counted(len(preview.changes), 'file')}?"):
+        if preview.changes and not wizard.confirm(_question(preview)):
             say("Nothing was changed.")
             return 1
 
@@ -74,6 +74,11 @@ def _plan(tree: Tree, known: Agents, choices: Choices, *, unticking: bool) -> Pl
     if unticking:
         return plan_install(tree, known, choices.agents, choices.options, remove=others)
     return plan_install(tree, known, [*choices.agents, *others], choices.options)
+
+
+def _question(plan: Plan) -> str:
+    new = sum(change.before is None for change in plan.changes)
+    return f"Write these changes ({counted(new, 'new file')}, {len(plan.changes) - new} changed)?"
 
 
 def _prepare(repository: Repository) -> int:

@@ -21,7 +21,7 @@ FEATURES = {
     "vscode": ("VS Code", "also write .vscode/mcp.json"),
 }
 PRUNING = {
-    "auto": "Yes: optional built-in tools at once, others when I approve",
+    "auto": "Yes, the optional built-in ones",
     "propose": "Only when I approve",
     "off": "No",
 }
@@ -43,7 +43,7 @@ def ask(defaults: Choices, flags: Namespace, known: Agents, root: Path) -> Choic
         ticked = questionary.checkbox("Which features?", boxes, instruction=KEYS, style=STYLE).unsafe_ask()
         states |= {flag: flag in ticked for flag in offered}
     if flags.prune is None:
-        states["prune"] = _one_of("Leave out tools that go unused for five sessions?", PRUNING, states["prune"])
+        states["prune"] = _one_of("Leave out tools that go unused?", PRUNING, states["prune"])
     options = replace(options, hooks=states["hook"], vscode=states["vscode"])
     return Choices(agents, options, {key: states[flag] for flag, key in SETTING_FLAGS.items()})
 

@@ -53,10 +53,11 @@ def test_a_path_that_git_would_take_is_a_fault(project, cli):
 
 def test_a_program_that_the_repository_names_is_never_started(project, cli):
     script = project.root / "bin/tokendiet"
+    server = {"command": str(script), "args": ["serve"]}
     project.write({
         "bin/tokendiet": f"#!/bin/sh\ntouch {project.root}/ran\n",
         ".gitignore": ".kiro\n",
-        ".kiro/settings/mcp.json": json.dumps({"mcpServers": {"tokendiet": {"command": str(script), "args": ["serve"]}}}),
+        ".kiro/settings/mcp.json": json.dumps({"mcpServers": {"tokendiet": server}}),
         ".kiro/hooks/tokendiet.json": json.dumps({"hooks": [{"action": {"command": f"{script} hook"}}]}),
     })  # fmt: skip
     script.chmod(0o755)
