@@ -50,7 +50,18 @@ class Members:
         self._extensions: dict[str, list[Symbol]] = {}
 
     def of_expression(self, unit: Unit, receiver: int, name: str, want: int) -> Value:
-        return self.of_named(self.resolver.evaluate(unit, receiver), name, want, unit)
+        found = self.of_named(self.resolver.evaluate(unit, receiver), name, want, unit)
+        operation, block, _ = unit.facts.expressions[receiver]
+        if operation == f.SELF and type(found) is Named and len(found.owners) > 1 and not unit.language.overloads:
+            # Blocks that extend a class for different type arguments may each have a member of the name.
+            for symbol, owner in zip(found.symbols, found.owners, strict=True):
+                if (
+                    owner.symbol is unit.symbol(block)
+                    and owner.symbol.kind == "extension"
+                    and not owner.symbol.definition.supertypes
+                ):
+                    return Named((symbol,), (owner,), found.receiver)
+        return found
 
     def of_named(self, named: Value, name: str, want: int, origin: Unit) -> Value:
         """Members can be added to a variable as well as to its class."""

@@ -107,6 +107,17 @@ class Names:
             return self.default_export(source) or source
         return self.resolver.members.lookup(self.resolver.contents(source), name, f.IMPORTED, unit)
 
+    def provider(self, function: Symbol, name: str) -> Value:
+        """The nearest provider of a name. One that asks for its own name means the next."""
+        unit, found = function.unit, []
+        if function.container.kind in f.CLASS_KINDS:
+            found.append(self.resolver.members.in_scope(function.container, name, f.CALLEE))
+        for path in (unit.path, *self.snapshot.modules(unit.language).providers(unit.path)):
+            found.append(self.inside(Package(Module((path,))), name, f.CALLEE, unit))
+        symbols = (each for value in found if type(value) is Named for each in reversed(value.symbols))
+        providers = (each for each in symbols if each.definition.flags & f.PROVIDER and each is not function)
+        return next((Named((each,)) for each in providers), None)
+
     def default_export(self, package: Package) -> Value:
         unit = self.snapshot.unit(package.module.files[0]) if package.module.files else None
         exported = unit and unit.facts.exports.get("default")

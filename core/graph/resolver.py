@@ -210,6 +210,7 @@ OPERATIONS: dict[int, Callable[[Resolver, Unit, Any, Any], Value]] = {
     f.PARAMETER: Resolver._parameter,
     f.LABELLED: lambda self, unit, argument, _: self.evaluate(unit, argument),
     f.INFERRED: lambda *_: None,
+    f.PROVIDED: lambda self, unit, name, function: self.names.provider(unit.symbol(function), name),
     f.APPLIED: Resolver._applied,
     f.RECEIVING: Resolver._receiving,
 }

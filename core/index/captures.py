@@ -22,7 +22,7 @@ CHUNK_BYTES = 1 << 15
 
 # A pattern's role is its capture that is one of these, or one of these followed by a dot.
 ROLES = re.compile(
-    r"@((?:definition|reference|import|export|pattern|parameter|local|assignment|narrow|scope|lambda|return|package"
+    r"@((?:definition|reference|import|export|pattern|parameter|local|assignment|narrow|scope|lambda|return|yield|package"
     r"|reparse|member|call|new|same|cast|either|tuple|step|module|self|super|literal|labelled|inferred|supertype|bound|modifier|ignored|conditional)(?:\.[\w-]+)?|type\.[\w-]+)(?![\w.-])"
 )
 REQUIRED_WORDS = re.compile(r'\(#(?:eq|any-of)\? @[\w.]+((?:\s+"[\w.]+")+)\)')

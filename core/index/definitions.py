@@ -75,11 +75,15 @@ class Definitions:
         for declared in self.variables:
             if declared.kind == "type-parameter" and declared.name:
                 self._declare_type_parameter(declared, declared.name)
-        for _, captures in self.draft.matches["return"]:
-            value = captures["return"][0]
+        for pattern, captures in self.draft.matches["return"] + self.draft.matches["yield"]:
+            value = captures[pattern.role][0]
             chain = self.draft.scopes.at(value.start_byte).outwards()
             if function := next((each for each in chain if each.is_function and each.node != value), None):
-                function.returns.append(value)
+                if pattern.role == "return":
+                    function.returns.append(value)
+                elif self.draft.definitions[function.definition or 0].flags & f.PROVIDER:
+                    function.returns.append(value)
+                    function.result = None  # it describes the generator
 
     def describe_types(self) -> None:
         """Runs once every name is bound, since a type may be named before it is declared."""

@@ -34,6 +34,7 @@ LABELLED = 27  # argument, its label
 APPLIED = 28  # call, the type arguments that it spells out
 INFERRED = 29  # name: an argument that is that member of whatever type its parameter has
 RECEIVING = 30  # function type, the receiver that its body sees as self
+PROVIDED = 31  # name, function: the provider whose result is passed to that parameter
 
 Expression = tuple[int, Any, Any]
 
@@ -41,8 +42,8 @@ REFERENCE_KINDS = ("call", "reference", "inherit", "import")
 CALLS, REFERS, INHERITS, IMPORTS = range(4)
 SITE_FIELDS = 4  # expression, reference kind, line, enclosing definition
 
-STATIC, PRIVATE, TEST, DECLARATION, PROPERTY, VARIADIC, HIDDEN, CLASS_METHOD, CONDITIONAL = (
-    1 << bit for bit in range(9)
+STATIC, PRIVATE, TEST, DECLARATION, PROPERTY, VARIADIC, HIDDEN, CLASS_METHOD, CONDITIONAL, PROVIDER, INJECTED = (
+    1 << bit for bit in range(11)
 )
 FLAGS = {
     "static": STATIC,
@@ -52,6 +53,8 @@ FLAGS = {
     "property": PROPERTY,
     "class-method": CLASS_METHOD | STATIC,
     "hidden": HIDDEN,
+    "provider": PROVIDER,
+    "injected": INJECTED,
 }
 
 CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro", "test"})

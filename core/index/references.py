@@ -66,7 +66,7 @@ def _record_calls(draft: Draft, lowering: Lowering) -> None:
             if draft.expressions[expression][0] == f.APPLIED:
                 expression = draft.expressions[expression][1]
             operation, callee, _ = draft.expressions[expression]
-            if operation not in (f.CALL, f.NEW):  # an earlier pattern gave it another meaning
+            if operation not in (f.CALL, f.NEW) or first.role == "same":  # an earlier pattern gave it another meaning
                 expression = lowering.invocation(role, captures, None)
                 callee = draft.expressions[expression][1]
             callee = lowering.class_of(callee) if role == "new" else callee

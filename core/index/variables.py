@@ -84,6 +84,8 @@ class Variables:
                 binding.default = one(captures, "default")
                 if "variadic" in settings:
                     binding.expression = self._collection(binding, settings["variadic"])
+                elif definition and definition.flags & f.INJECTED and not binding.default:
+                    self._inject(bound, binding, scope)
                 scope.bind(draft.text(bound), binding)
             scope.parameters.append(one(captures, "type"))
             if definition:
@@ -92,6 +94,14 @@ class Variables:
                 definition.flags |= f.VARIADIC if "variadic" in settings else 0
                 if label := one(captures, "label"):
                     definition.labels += ((draft.text(label), is_required),)
+
+    def _inject(self, name: Node, binding: Binding, function: Scope) -> None:
+        """A framework's settings may pass something else, so this is never sure."""
+        draft = self.draft
+        provider = draft.either([draft.add(f.PROVIDED, draft.text(name), function.definition), f.UNKNOWN])
+        draft.refer(name, provider, f.REFERS, function)
+        if not binding.type:
+            binding.expression = draft.add(f.CALL, provider, None)
 
     def _collection(self, binding: Binding, name: str | None) -> int:
         return self.lowering.built_in(name, (self.lowering.lower(binding.type, f.TYPE),)) if name else 0
@@ -186,6 +196,9 @@ class Variables:
                 binding.until = region.end_byte
             elif "reassigns" in settings:
                 binding.at = node
+            elif binding.value and self._is_import(binding.value):
+                self.lowering.locals.value(binding)
+                binding.is_variable = False  # so that it can name a type too
             scope.bind(self.draft.text(name), binding)
 
     def _rebind(self) -> None:

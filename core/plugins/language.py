@@ -77,6 +77,10 @@ class Modules:
         """The files whose top-level names `origin` sees without an import."""
         return None
 
+    def providers(self, origin: str) -> Sequence[str]:
+        """The files, nearest first, whose providers a framework passes to the parameters of `origin`."""
+        return ()
+
     def implicit(self, origin: str) -> Sequence[str]:
         """The modules whose every name `origin` sees without importing them itself."""
         return ()
