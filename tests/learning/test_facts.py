@@ -92,6 +92,7 @@ def test_a_fact_needs_two_sessions(calls, fact):
         [ran("pytest", "AssertionError", 1), ran("pytest")],
         [ran("pytest t/a.py", "AssertionError", 1), ran("pytest t/b.py")],
         [ran("pytest", "AssertionError", 1), ran("pytest --version")],
+        [ran("npm test", "1 failing", 1), ran("pytest --version")],
         [ran("cat log.txt", "bash: python: command not found")],
         [ran("./run", "bash: deploy: command not found", 1)],
         [ran("python r.py", "ModuleNotFoundError: No module named 'app'", 1), edited("/repo/app/__init__.py")],

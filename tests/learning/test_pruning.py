@@ -140,6 +140,14 @@ def test_a_restored_tool_stays(project, sessions, cli):
     assert states(cli)["Workflow"] == "kept"
 
 
+def test_a_restored_tool_can_be_pruned_again_by_name(project, sessions, cli):
+    finish(sessions, 5)
+    finish(sessions, 1, tools=["Bash"])
+    cli("toolprune", "restore")
+    cli("toolprune", "apply", "Workflow")
+    assert denied(project) == ["Workflow"]
+
+
 def test_a_rule_that_the_user_deleted_stays_deleted(project, sessions):
     finish(sessions, 5)
     settings = json.loads((project.root / SETTINGS).read_text())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ from tokendiet.core.sessions.microskills.symptoms import KINDS, UNEXPLAINED, Sco
 from tokendiet.core.sessions.microskills.ways import RECKLESS, Way, inside, is_plain, way_of
 
 REMEDY_WITHIN = 10  # commands
+OPEN_TROUBLES = 40
 MAX_PROOFS = 1000
 EXTRAS = ("rg", "jq", "fd", "ag", "bat", "tree")  # plain programs that a machine may lack
+QUESTIONS = ("--version", "--help", "--collect-only", "--list", "--dry-run")  # a run with one does no work
 INSTALLABLE = ("command", "module", "permission")
 INSTALLS = re.compile(r"\b(?:install|sync|add|ci|develop|venv|virtualenv|chmod|ln|alias|build_ext)\b")
 NEW_ENVIRONMENT = re.compile(r"-m venv|virtualenv |uv venv|conda create")
@@ -140,6 +143,7 @@ class Observer:
         key = (symptom if symptom.kind == UNEXPLAINED else Symptom(kind, subject), way.text)
         trouble = Trouble(key[0], way, scope, proofs, self.position, self.edits, self.installs)
         if not (earlier := self.troubles.get(key)) or not earlier.remedy:
+            self.troubles.pop(key, None)
             self.troubles[key] = trouble
 
     def _see_run(self, way: Way, *, passed: bool) -> None:
@@ -147,8 +151,9 @@ class Observer:
         if not self.installs and not self.shell_changed and way.text:
             scopes: list[Scope] = ["program", "options", "target"] if passed else ["program"]
             self.proofs |= dict.fromkeys(_proof(way, scope) for scope in scopes)
-            self.proofs[digest(way.text.split()[0])] = None
-        for key, trouble in list(self.troubles.items()):
+            if not re.search(r"\b(?:source |PATH=)", way.text):
+                self.proofs[digest(way.launcher.split()[0])] = None
+        for key, trouble in list(islice(reversed(self.troubles.items()), OPEN_TROUBLES)):
             if trouble.remedy or not (passed or trouble.scope == "program"):
                 continue
             if trouble.installs != self.installs:
@@ -158,7 +163,8 @@ class Observer:
                 if not (avoided or self.shell_changed):
                     del self.troubles[key]  # the cause was in the code, or passed by itself
             elif self.position - trouble.position <= REMEDY_WITHIN:
-                trouble.remedy = _remedy(trouble, way, edited=self.edits != trouble.edits)
+                at_once = self.position - trouble.position == 1
+                trouble.remedy = _remedy(trouble, way, edited=self.edits != trouble.edits, at_once=at_once)
 
     def _is_scratch(self, way: Way) -> bool:
         return "-c" in way.arguments or PurePath(way.target).name in self.written
@@ -189,7 +195,7 @@ def replaced(failed: Way, working: Way) -> Sighting:
     return Sighting(UNEXPLAINED, subject, failed.text, working.text, [_proof(failed, "target")])
 
 
-def _remedy(trouble: Trouble, way: Way, *, edited: bool) -> str:
+def _remedy(trouble: Trouble, way: Way, *, edited: bool, at_once: bool) -> str:
     """How `way` did the work that failed, if it did."""
     failed = trouble.way
     if edited and trouble.scope == "target" and trouble.symptom.kind in (UNEXPLAINED, "module"):
@@ -197,8 +203,9 @@ def _remedy(trouble: Trouble, way: Way, *, edited: bool) -> str:
     same_tool = way.tool == failed.tool and (trouble.scope != "target" or way.target == failed.target)
     same_arguments = way.arguments == failed.arguments and bool(way.target)
     same_task = way.tool.split()[1:][-1:] == failed.tool.split()[1:][-1:] != [] and way.target == failed.target
-    other_tests = way.tool != failed.tool and not edited and all("test" in each.tool for each in (way, failed))
-    added = [option for option in way.options if option not in (*failed.options, "--version", "--help")]
+    both_test = way.tool != failed.tool and all("test" in each.tool for each in (way, failed))
+    other_tests = both_test and at_once and not edited and set(QUESTIONS).isdisjoint(way.options)
+    added = [option for option in way.options if option not in (*failed.options, *QUESTIONS)]
     if way.text == failed.text:
         kept = set(failed.arguments) <= set(way.arguments)
         text = " ".join([way.text, *added]) if added and kept and not edited else ""

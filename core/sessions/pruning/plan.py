@@ -28,17 +28,27 @@ def idle_tools(repository: Repository, pruner: Pruner, settings: Settings, *, au
             [pruner.name, wanted],
         ).fetchall()
         choices = dict(db.execute("SELECT name, choice FROM choices WHERE agent = ?", [pruner.name]))
+        # Sessions did not load a tool while it was pruned, here or in another working tree.
+        familiar = {
+            *choices,
+            *(name for (name,) in db.execute("SELECT name FROM rules WHERE agent = ?", [pruner.name])),
+        }
     if len(latest) < wanted:
         return []
     loads = [json.loads(loaded) or pruner.built_in for loaded, _ in latest]
     used = {name for _, names in latest for name in json.loads(names)}
     # Denying a deferred built-in would lose the tool to save a word. A server brings many names.
-    sizes = {name: size or NAME_TOKENS for name, size in loads[0].items() if size or name.startswith("mcp__")}
+    sizes = {
+        name: size or NAME_TOKENS
+        for loaded in reversed(loads)
+        for name, size in loaded.items()
+        if size or name.startswith("mcp__")
+    }
     idle = [
         Idle(switch, sum(sizes.get(tool, 0) for tool in switch.tools), _state(switch, choices, settings, automatic))
         for switch in pruner.switches(sorted(sizes))
         if not any(tool in switch.tools or tool.startswith(f"{switch.name}__") for tool in used)
-        and all(any(tool in loaded for tool in switch.tools) for loaded in loads)
+        and (switch.name in familiar or all(any(tool in loaded for tool in switch.tools) for loaded in loads))
     ]
     return sorted(idle, key=lambda item: (-item.tokens, item.switch.name))
 

@@ -156,8 +156,12 @@ def _queue_notice(repository: Repository, agent: str, text: str) -> bool:
 
 
 def drop_undone(repository: Repository) -> None:
-    """`uninit` takes rules back without telling this store."""
-    _forget(repository, [r for r in in_force(repository) if r.edit not in editor().applied(repository, r.agent)])
+    """`uninit` takes rules back without telling this store, and a run that was killed may have left one half made."""
+    gone = [rule for rule in in_force(repository) if rule.edit not in editor().applied(repository, rule.agent)]
+    for rule in gone:
+        if rule.agent in editor().installed(repository):
+            editor().undo(repository, rule.agent, [rule.edit])
+    _forget(repository, gone)
 
 
 def _forget(repository: Repository, gone: Sequence[Rule]) -> None:
