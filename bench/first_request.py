@@ -40,7 +40,9 @@ def measure(agent: str, root: Path, home: Path) -> list[int]:
 
     sizes = [session()]
     tokendiet("init", "--agents", agent, "--yes")
-    sizes += [session() for _ in range(SETTINGS["toolprune.sessions"].default - 1)][:1]
+    sizes.append(session())
+    for _ in range(SETTINGS["toolprune.sessions"].default - 2):  # the two so far count as well
+        session()
     sizes.append(session())
     overviews: list[dict[str, Any]] = json.loads(tokendiet("toolprune", "apply", "--all", "--now", "--format", "json"))
     return [*sizes, session(*shlex.split(overviews[0]["flag"])[1:])]
