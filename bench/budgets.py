@@ -99,8 +99,8 @@ def measure(root: Path, count: int, seed: int = 0) -> Outcome:
 def _in_another_process(root: Path, asked: Sequence[Question]) -> list[str]:
     command = [sys.executable, "-m", __spec__.name, "--answer", str(root)]
     seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
-    options: dict[str, Any] = {"cwd": Path(__file__).parent.parent, "env": os.environ | {"PYTHONHASHSEED": seed}}
-    done = subprocess.run(command, input=json.dumps(asked), stdout=subprocess.PIPE, text=True, check=True, **options)
+    env = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(Path(__file__).parent.parent)}
+    done = subprocess.run(command, input=json.dumps(asked), stdout=subprocess.PIPE, text=True, check=True, env=env)
     texts: list[str] = json.loads(done.stdout)
     return texts
 

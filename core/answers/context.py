@@ -173,7 +173,9 @@ def _uses(search: Search, symbol: Symbol, data: dict[str, Any]) -> list[Section]
     totals = [tally(outside), f"{len(sure) - len(apart)} in its own members" if len(apart) < len(sure) else ""]
     listed = sorted(outside, key=lambda use: bool(use.via))
     if in_tests:
-        totals.append(f"{len(in_tests)} in tests" + f" ({files_of(in_tests)}; impact lists them)" * (len(in_tests) > FEW))
+        totals.append(
+            f"{len(in_tests)} in tests" + f" ({files_of(in_tests)}; impact lists them)" * (len(in_tests) > FEW)
+        )
         listed += in_tests[:FEW] if len(in_tests) <= FEW or not outside else []
     heading = f"{noun}: {', '.join(filter(None, totals)) or 'none found; dynamic or external ones may exist'}"
     return [Section(heading, SiteItems(search, listed), cut(noun), 1.5), _possible(search, possible)]

@@ -18,7 +18,7 @@ _mention = re.compile(
 )
 # Prose has capitals and full stops too. These shapes it does not have.
 _code_shaped = re.compile(
-    r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w_|_\w|\w\w(?:\.|::|#)[^\W\d]|/\w+\.[^\W\d]|^\w+\.[a-z]{1,3}$(?<!e\.g)(?<!i\.e)"
+    r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w_|_\w|\w\w(?:\.|::|#)[^\W\d]|[/\\]\w+\.[^\W\d]|^\w+\.[a-z]{1,3}$(?<!e\.g)(?<!i\.e)"
 )
 
 

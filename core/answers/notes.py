@@ -118,6 +118,8 @@ def _on(graph: Graph, target: str, *, exactly: bool = False) -> list[Located]:
     symbols = [] if target in REPOSITORY[:3] else targets.resolve(graph, target)
     if symbols:
         around = [each for symbol in symbols for each in notes_around(graph, symbol)]
+        files = {symbol.path for symbol in symbols if not symbol.index}  # these list their orphans too
+        around += [locate(graph, note) for note in everything if files & {path for path, _ in note.anchor.places[:1]}]
         return list({each.note.id: each for each in around if not exactly or each.symbol in symbols}.values())
     if target in REPOSITORY:
         return [locate(graph, note) for note in everything if not note.anchor.places]

@@ -201,7 +201,10 @@ def is_prototype(symbol: Symbol) -> bool:
 
 
 def declares(prototype: Symbol, body: Symbol) -> bool:
-    if not is_prototype(prototype) or (prototype.qualified, prototype.unit.family) != (body.qualified, body.unit.family):
+    if not is_prototype(prototype) or (prototype.qualified, prototype.unit.family) != (
+        body.qualified,
+        body.unit.family,
+    ):
         return False
     language = body.unit.language
     if language.overloads and len(prototype.definition.parameters) != len(body.definition.parameters):

@@ -144,7 +144,9 @@ def others_sections(spec: str, chosen: Sequence[Symbol], others: Sequence[Symbol
     """The definitions of a name that were not chosen."""
     count, name = f"{len(others)}{'+' if len(chosen) + len(others) >= MAX_DEFINITIONS else ''}", clip(spec, 80)
     if not chosen:
-        items = [Item(f"  {each.line} {each.qualified}", each.path) if each.index else Item(each.path) for each in others]
+        items = [
+            Item(f"  {each.line} {each.qualified}", each.path) if each.index else Item(each.path) for each in others
+        ]
         return [Section(f"{count} matches for `{name}`; ask for one as path::name or path:line", items)]
     declared = [each for each in others if any(declares(each, body) for body in chosen)]
     rest = [f"{each.qualified} {each.path}:{each.line}".lstrip() for each in others if each not in declared]

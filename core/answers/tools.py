@@ -1,6 +1,5 @@
 """The one way in which the server and the commands call an answer."""
 
-import sys
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, Literal
@@ -62,16 +61,12 @@ def warm(graph: Graph) -> None:
 
 def _remembered(graph: Graph, name: str, values: tuple[object, ...]) -> tuple[Answer, int]:
     known: dict[object, tuple[Answer, int]] = graph.cache.setdefault("answers", {})
-    try:
-        key = name, values, store.revision(graph.repository)
-    except UserError as error:  # an answer that needs the notes will say so
-        print(f"tokendiet: {error}", file=sys.stderr)
-        key = None
+    key = name, values, store.revision(graph.repository)
     if key in known:
         return known[key]
     answer: Answer = getattr(import_module(f"{__package__}.{MODULES[name]}"), name)(graph, *values)
     result = answer, estimate(answer.text)
-    if key and answer.lasting:
+    if answer.lasting:
         if len(known) >= MAX_REMEMBERED:
             known.clear()
         known[key] = result

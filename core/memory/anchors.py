@@ -36,7 +36,7 @@ def anchor_to(graph: Graph, symbol: Symbol, earlier: Anchor | None = None) -> An
     anchor = Anchor(
         places=(_place(symbol),),
         kind=_kind(symbol),
-        signature=symbol.definition.signature,
+        signature=symbol.definition.signature if symbol.index else _longest_name(symbol),
         prints=(_fingerprint(graph, symbol),),
         digest=symbol.unit.file.digest.hex(),
         mentions=_mentions(symbol),
@@ -124,6 +124,8 @@ def _copies(graph: Graph, anchor: Anchor) -> Iterator[Symbol]:
         terms = " AND ".join(f'"{mention_term(name)}"' for name in anchor.mentions)
         rows = graph.db.execute("SELECT rowid FROM mentions WHERE mentions MATCH ?", (terms,)).fetchall()
         paths += sorted(graph.snapshot.by_id[file].path for (file,) in rows) if len(rows) <= MAX_FILES else []
+    if anchor.kind == "file":
+        paths += [row[0].path for row in graph.snapshot.rows(anchor.signature)[:MAX_FILES]]
     for path in dict.fromkeys(paths):
         if file := graph.file(path):
             lines = [_lines_with(file, name) for name in anchor.mentions]
@@ -139,6 +141,10 @@ def _mentions(symbol: Symbol) -> tuple[str, ...]:
     names = symbol.unit.facts.references.keys() - {symbol.name}
     inside = [name for name in names if any(first <= line <= last for line in _lines_with(symbol, name))]
     return tuple(sorted(inside, key=lambda name: (-len(name), name))[:MAX_MENTIONS])
+
+
+def _longest_name(file: Symbol) -> str:
+    return max((each.name for each in file.children), key=len, default="")
 
 
 def _lines_with(symbol: Symbol, name: str) -> list[int]:

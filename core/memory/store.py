@@ -1,9 +1,10 @@
 """The notes of a repository. All its working trees share them."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 
 import msgspec
 
@@ -13,12 +14,11 @@ from tokendiet.core.userdata import open_store
 
 FILE_NAME = "notes.db"
 MAX_TEXT = 2000
+CHANGE_COUNTER = slice(24, 28)  # in the header of an SQLite file
 FORMATS = (
     (
         "CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, updated REAL NOT NULL, "
         "anchor TEXT NOT NULL)",
-        "CREATE TABLE revision (value INTEGER NOT NULL)",
-        "INSERT INTO revision VALUES (0)",
     ),
 )
 
@@ -30,7 +30,7 @@ class Anchor(msgspec.Struct, frozen=True, omit_defaults=True):
 
     places: tuple[Place, ...] = ()  # where it has been seen, the latest first; branches may differ
     kind: str = ""  # a definition's kind, "file" for a source file, or "path" for any other file or folder
-    signature: str = ""
+    signature: str = ""  # for a file, the longest name that it defines
     prints: tuple[str, ...] = ()  # fingerprints of the versions for which the note holds
     digest: str = ""  # of the whole file at that time: while it is the same, nothing need be parsed
     mentions: tuple[str, ...] = ()  # names that it refers to, by which it can be found again
@@ -55,12 +55,11 @@ def count_notes(repository: Repository) -> int:
         return int(db.execute("SELECT count(*) FROM notes").fetchone()[0])
 
 
-def revision(repository: Repository) -> int:
-    """Differs after every change."""
-    if not (repository.data_dir / FILE_NAME).exists():
-        return 0
-    with _open(repository) as db:
-        return int(db.execute("SELECT value FROM revision").fetchone()[0])
+def revision(repository: Repository) -> tuple[int, bytes] | None:
+    """Differs after every change. It is read for every question, so the store is not opened as a database."""
+    with suppress(OSError), open(repository.data_dir / FILE_NAME, "rb") as file:
+        return os.fstat(file.fileno()).st_mtime_ns, file.read(CHANGE_COUNTER.stop)[CHANGE_COUNTER]
+    return None
 
 
 def add(repository: Repository, notes: Iterable[tuple[str, float, Anchor]]) -> list[tuple[int, bool]]:
@@ -75,7 +74,6 @@ def add(repository: Repository, notes: Iterable[tuple[str, float, Anchor]]) -> l
                 row = (text, updated, _encode(anchor))
                 known[key] = db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
             results.append((known[key], is_new))
-        _touch(db)
     return results
 
 
@@ -86,20 +84,17 @@ def update(repository: Repository, note: Note, anchor: Anchor, text: str | None 
             "UPDATE notes SET text = coalesce(?, text), updated = ?, anchor = ? WHERE id = ?", row
         ).rowcount:
             raise UserError(f"Note {note.id} has just been deleted.")
-        _touch(db)
 
 
 def move(repository: Repository, note: Note, anchor: Anchor) -> None:
     """Records where the code went, unless somebody has changed the note since it was read."""
     with _open(repository, write=True) as db:
         db.execute("UPDATE notes SET anchor = ? WHERE id = ? AND updated = ?", (_encode(anchor), note.id, note.updated))
-        _touch(db)
 
 
 def delete(repository: Repository, note: Note) -> None:
     with _open(repository, write=True) as db:
         db.execute("DELETE FROM notes WHERE id = ?", (note.id,))
-        _touch(db)
 
 
 def checked(text: str) -> str:
@@ -130,7 +125,3 @@ def _notes(db: sqlite3.Connection) -> list[Note]:
 
 def _encode(anchor: Anchor) -> str:
     return msgspec.json.encode(anchor).decode()
-
-
-def _touch(db: sqlite3.Connection) -> None:
-    db.execute("UPDATE revision SET value = random()")

@@ -15,8 +15,8 @@ PARENT_SECONDS = 2
 def serve(directory: str) -> None:
     """`directory` is the explicit choice of a repository, or empty."""
     wire = Wire()
-    threading.Thread(target=wire.listen, daemon=True).start()
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=wire.listen, daemon=True).start()
     wire.opened.wait(OPENING_SECONDS)
     gc.disable()
 

@@ -1,0 +1,181 @@
+import shlex
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.conftest import Project
+from tests.tools.support import SHOP, answer, edit, impact, tokens
+from tokendiet.core.answers import tools
+from tokendiet.core.index.workspace import Workspace
+from tokendiet.core.plugins.errors import UserError
+
+
+@pytest.fixture
+def shop(project):
+    return project.write(SHOP).commit()
+
+
+def changes(project, target=""):
+    return [(each["name"], each["how"]) for each in answer(project, "impact", target=target).data["changes"]]
+
+
+def test_uses_tests_and_dependents_by_distance(shop):
+    assert impact(shop, "Cart.total") == (
+        "shop/cart.py:7-9 method Cart.total\n"
+        "uses: 2 direct in 2 files\n"
+        "shop/cart.py\n"
+        "  12 Cart.empty: return not self.total()\n"
+        "shop/checkout.py\n"
+        '  5 pay: return cart.total("x")\n'
+        "tests that reach it: 1 in 1 file\n"
+        "run: pytest tests/test_pay.py::test_pay\n"
+        "hop 2: 1 dependent\n"
+        "  shop/checkout.py: order"
+    )
+
+
+def test_the_command_runs_just_those_tests_whatever_their_file_is_called(project):
+    test = "from lib import one\nclass TestIt:\n    def helper(self):\n        return one()\n"
+    test += "    def test_one(self):\n        assert self.helper()\n    def test_no(self):\n        assert False\n"
+    project.write({"lib.py": "def one():\n    return 1\n", "test_it's $(x); é.py": test})
+    (command,) = answer(project, "impact", target="one").data["commands"]
+    done = subprocess.run(
+        f"{shlex.quote(sys.executable)} -m {command}", shell=True, cwd=project.root, capture_output=True
+    )
+    assert b" 1 passed in " in done.stdout
+
+
+def test_set_up_code_selects_its_class(project):
+    test = "from lib import one\nclass T:\n    def setUp(self):\n        one()\n    def test_a(self): ...\n"
+    assert (
+        "run: pytest tests/test_a.py::T\n"
+        in impact(project.write({"lib.py": "def one(): ...\n", "tests/test_a.py": test}), "one") + "\n"
+    )
+
+
+def test_no_tests_does_not_read_as_safe(shop):
+    assert "does not make the change safe" in impact(shop, "order")
+    assert "not followed further: 1 dependent" in impact(shop, "Line.price", depth=1)
+
+
+def test_tests_that_match_by_name_only_are_offered_apart(project):
+    lib = "class A:\n    def go(self): ...\nclass B:\n    def go(self): ...\n"
+    text = impact(project.write({"lib.py": lib, "test_a.py": "def test_a(thing):\n    thing.go()\n"}), "A.go")
+    assert "tests that may reach it, by name only: 1 in 1 file\nrun: pytest test_a.py::test_a" in text
+
+
+def test_a_file_and_a_folder(shop):
+    assert "Cart.empty" not in (text := impact(shop, "shop/cart.py"))
+    assert "  9 order: return pay(Cart())\nimports: 1 in 1 file\n  shop/checkout.py: 1" in text
+    assert "uses in tests: 1 in 1 file\n  tests/test_pay.py: 5" in impact(shop, "shop")
+
+
+def test_uncommitted_changes_go_down_to_the_symbol(shop):
+    assert impact(shop) == "no uncommitted changes to source files"
+    edit(shop, "shop/cart.py", "* TAX", "+ TAX")
+    edit(shop, "shop/checkout.py", "def order()", "\n\ndef order(now)")
+    shop.write({"shop/né w.py": "def fresh(): ...\n", "config.yml": "a: 1"})
+    assert changes(shop) == [("Cart.total", "changed"), ("order", "signature"), ("", "added"), ("fresh", "added")]
+    text = impact(shop)
+    assert "changed too, effects unknown: config.yml" in text
+    assert "run: pytest tests/test_pay.py::test_pay" in text
+
+
+def test_line_ends_alone_are_no_change(shop):
+    assert changes(shop.write({"shop/cart.py": SHOP["shop/cart.py"].replace("\n", "\r\n")})) == []
+
+
+def test_what_still_uses_a_removed_definition(shop):
+    edit(shop, "shop/cart.py", "def total", "def amount")
+    assert "removed: 2\nshop/cart.py\n  12 Cart.empty: return not self.total()\nshop/checkout.py\n  5 pay: " in impact(
+        shop
+    )
+    edit(shop, "shop/cart.py", ".total", ".amount")
+    edit(shop, "shop/checkout.py", ".total", ".amount")
+    assert "still use" not in impact(shop)
+
+
+def test_a_deleted_file(shop):
+    (shop.root / "shop/line.py").unlink()
+    assert "  shop/line.py: (removed)\nstill use what was removed: 2\nshop/cart.py\n  1: from shop.line" in impact(shop)
+
+
+def test_a_removed_c_function_is_found_without_disturbing_the_index(project):
+    project.write(
+        {
+            "a.c": "int one(void) { return 1; }\nint two(void) { return 2; }\n",
+            "b.c": "int main(void) { return one() + two(); }\n",
+        }
+    )
+    edit(project.commit(), "a.c", "int one(void) { return 1; }\n", "")
+    with closing(Workspace(project.repository)) as workspace:
+        assert [use["of"] for use in tools.call(workspace, "impact", {}, via="tool").data["broken"]] == ["one"]
+        assert workspace.ask(lambda graph: [each.line for each in graph.named("one") + graph.named("two")]) == [1]
+
+
+def test_ranges(shop):
+    shop.git("checkout", "-qb", "work")
+    edit(shop, "shop/line.py", "return 1", "return 2")
+    edit(shop.commit(), "shop/cart.py", "TAX = 2", "TAX = 3")
+    for target in ("main..work", "main...HEAD", "HEAD~1..", "main.."):
+        assert changes(shop, target) == [("Line.price", "changed")]
+    assert changes(shop, "HEAD~1") == changes(shop, "main") == [("TAX", "changed"), ("Line.price", "changed")]
+    assert impact(shop, "main..nowhere") == "git knows no range `main..nowhere`."
+
+
+def test_a_commit_changes_the_answer_though_no_file_does(shop):
+    edit(shop, "shop/line.py", "return 1", "return 2")
+    with closing(Workspace(shop.repository, watch=True)) as workspace:
+        assert "Line.price" in tools.call(workspace, "impact", {}, via="tool").text
+        shop.commit()
+        assert tools.call(workspace, "impact", {}, via="tool").text.startswith("no uncommitted changes")
+
+
+def test_before_the_first_commit_and_without_git(project, tmp_path):
+    project.write({"a.py": "def f(): ...\n"}).git("add", "a.py")
+    assert ("f", "added") in changes(project)
+    with pytest.raises(UserError, match="no git repository"):
+        impact(Project(tmp_path / "plain").write(SHOP))
+
+
+def test_a_target_is_never_a_git_option(shop):
+    for target in ("--output=written", "--output=written..HEAD", "HEAD..--output=written"):
+        assert changes(shop, target) == []
+    assert not list(shop.root.glob("written*"))
+
+
+def test_any_arguments_get_an_answer_within_budget_or_a_clear_refusal(shop):
+    pieces = [
+        *"/\\.:,#()'\"`*%- \n\0é\ud800",
+        "::",
+        "..",
+        "HEAD",
+        "Cart",
+        "total",
+        "shop",
+        "cart.py",
+        "1",
+        "9" * 30,
+        "x" * 300,
+    ]
+    text = st.lists(st.sampled_from(pieces), max_size=6).map("".join)
+
+    @given(text, text, st.sampled_from(["add", "get", "confirm", "edit", "delete"]))
+    def check(first, second, action):
+        for tool, arguments in (
+            ("impact", {"target": first}),
+            ("symbol_context", {"name": first, "to": second[:8]}),
+            ("symbol_context", {"name": first}),
+            ("notes", {"action": action, "target": first, "text": second}),
+        ):
+            try:
+                assert tokens(tools.call(workspace, tool, arguments | {"budget": 60}, via="tool").text) <= 60
+            except UserError as error:
+                assert " needs " in str(error)
+
+    with closing(Workspace(shop.repository)) as workspace:
+        check()
