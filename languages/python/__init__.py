@@ -46,6 +46,7 @@ def tokendiet_languages() -> Sequence[Language]:
                 "item": ("__iter__", "__next__"),
                 "index": ("__getitem__",),
                 "enter": ("__enter__",),
+                "async-enter": ("__aenter__",),
             },
         )
     ]

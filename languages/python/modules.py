@@ -23,6 +23,9 @@ class PythonModules(Modules):
     def submodule(self, module: Module, name: str) -> Module | None:
         return None if module.folder is None else self._at(join(module.folder, name))
 
+    def providers(self, origin: str) -> Sequence[str]:
+        return [path for folder in folders_above(origin) if (path := join(folder, "conftest.py")) in self.tree.paths]
+
     def _at(self, path: str) -> Module | None:
         for suffix in (".py", ".pyi"):
             if (init := join(path, f"__init__{suffix}")) in self.tree.paths:

@@ -15,12 +15,20 @@
 (type_alias_statement left: (type [(identifier) @name (generic_type . (identifier) @name)]) right: (_) @type) @definition.type
 (class_definition type_parameters: (_ (type (identifier) @name) @definition.type-parameter))
 (function_definition type_parameters: (_ (type (identifier) @name) @definition.type-parameter))
+(assignment left: (identifier) @name right: (call function: [(identifier) @_f (attribute attribute: (_) @_f)]
+  arguments: (_ (keyword_argument name: (_) @_k value: (_) @type))) (#eq? @_f "TypeVar") (#eq? @_k "bound")) @definition.alias
 (assignment left: (identifier) @name right: (lambda body: (_) @body) @value) @definition.function
 
 (assignment left: [(identifier) (pattern_list) (tuple_pattern)] @name type: (_)? @type right: (_)? @value
   (#set! reassigns)) @definition.variable
 (assignment left: (attribute object: (identifier) @receiver attribute: (_) @name) type: (_)? @type right: (_)? @value) @definition.field
 (assignment left: (pattern_list (attribute object: (identifier) @receiver attribute: (_) @name))) @definition.field
+
+; pytest passes fixtures to parameters of their name. What a fixture yields is what they get.
+(decorated_definition (decorator [(identifier) @_d (attribute attribute: (_) @_d) (call function: [(identifier) @_d (attribute attribute: (_) @_d)])])
+  definition: (function_definition name: (_) @name) @definition.function (#eq? @_d "fixture") (#set! provider) (#set! injected))
+(function_definition name: (_) @name (#match? @name "^test") (#set! injected)) @definition.function
+(yield . "yield" . (_) @yield)
 
 ; Scopes and locals
 (lambda body: (_) @return)
@@ -29,6 +37,7 @@
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 
 (parameters . (identifier) @name @parameter (#set! self))
+(parameters . (typed_parameter . (identifier) @name) @parameter (#any-of? @name "self" "cls") (#set! self))
 (parameters (identifier) @name @parameter)
 (lambda_parameters (identifier) @name @parameter)
 (typed_parameter . (identifier) @name type: (_) @type) @parameter
@@ -37,8 +46,14 @@
 ((list_splat_pattern (identifier) @name) @parameter (#set! variadic "tuple"))
 ((dictionary_splat_pattern (identifier) @name) @parameter (#set! variadic "dict"))
 
+(for_statement left: (_) @name right: (call function: (_) @_f arguments: (_ . (_) @value))
+  (#any-of? @_f "sorted" "reversed" "list") (#set! via "element")) @local
+(for_statement left: (pattern_list . (_) . (_) @name .) right: (call function: (_) @_f arguments: (_ . (_) @value))
+  body: (_) @region (#eq? @_f "enumerate") (#set! via "element")) @local
 (for_statement left: (_) @name right: (_) @value (#set! via "element")) @local
 (_ (for_in_clause left: (_) @name right: (_) @value) @local (#set! via "element")) @region
+(with_statement "async" (with_clause (with_item value: (as_pattern . (_) @value alias: (as_pattern_target (_) @name))) @local)
+  (#set! via "async-enter"))
 (with_item value: (as_pattern . (_) @value alias: (as_pattern_target (_) @name)) (#set! via "enter")) @local
 (except_clause (as_pattern . (_) @type alias: (as_pattern_target (_) @name))) @local
 (named_expression name: (_) @name value: (_) @value) @local
@@ -82,8 +97,13 @@
 ; Types
 (type (identifier) @type.self (#eq? @type.self "Self"))
 (type (attribute attribute: (_) @_n) @type.self (#eq? @_n "Self"))
+; def copy(self: T) -> T
+(function_definition parameters: (parameters . (typed_parameter . (identifier) @_s type: (_) @_t)) return_type: (_) @type.self
+  (#eq? @_s "self") (#eq? @_t @type.self))
 (type (_) @value) @type.same
+(keyword_argument name: (_) @_k value: (string) @type.quoted (#eq? @_k "bound"))
 (type (string) @type.quoted)
+(call function: [(identifier) @_f (attribute attribute: (_) @_f)] arguments: (_ . (string) @type.quoted) (#eq? @_f "cast"))
 (subscript subscript: (string) @type.quoted)
 (type [(binary_operator) (union_type)] @type.either)
 (binary_operator left: (binary_operator operator: "|") @type.either)

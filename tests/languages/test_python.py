@@ -200,3 +200,70 @@ def test_outline():
 def test_the_helper_fails_on_a_wrong_expectation():
     with pytest.raises(AssertionError, match="expected"):
         check("--- a.py\ndef [=a]a(): ...\ndef b(): ...\n[>a]b()\n")
+
+
+def test_pytest_fixtures_give_parameters_their_type():
+    check("""
+        --- shop.py
+        class Cart:
+            def [=cart_get]get(self): ...
+        class Till:
+            def [=till_get]get(self): ...
+        --- tests/conftest.py
+        import pytest
+        from typing import Iterator
+        from shop import Cart, Till
+        @pytest.fixture
+        def [=outer]thing(): return Cart()
+        @pytest.fixture(scope="session")
+        def [=till]till() -> Iterator[Till]:
+            with open("x"):
+                yield Till()
+        def helper(): return Cart()
+        --- tests/test_a.py
+        def test_a([~outer]thing, [~till]till, [>]helper):
+            thing.[~cart_get]get()
+            till.[~till_get]get()
+            helper.[>]get()
+        def no_test([>]thing):
+            thing.[>]get()
+        --- tests/test_b.py
+        from pytest import fixture
+        from shop import Till
+        @fixture
+        def [=inner]thing(
+            [~outer]thing,
+        ): return Till()
+        class TestB:
+            def test_b(self, [~inner]thing):
+                thing.[~till_get]get()
+        --- other/test_c.py
+        def test_c([>]thing): ...
+    """)
+
+
+def test_type_variables_context_managers_and_wrapped_loops():
+    check("""
+        --- a.py
+        import copy, typing
+        from contextlib import contextmanager
+        T = typing.TypeVar("T", bound="Client")
+        class Client:
+            def __enter__(self: T) -> T: ...
+            def [=get]get(self): ...
+        class Async(Client):
+            async def __aenter__(self: T) -> T: ...
+            def [=pop]pop(self): ...
+        @contextmanager
+        def opened() -> typing.Iterator[Client]: ...
+        async def use(one: T, many: list[Client], other):
+            one.[>get]get()
+            with Async() as a: a.[>pop]pop()
+            async with Async() as b: b.[>pop]pop()
+            with opened() as c: c.[>get]get()
+            for d in reversed(many): d.[>get]get()
+            for _, e in enumerate(many): e.[>get]get()
+            typing.cast("Client", other).[>get]get()
+            made = Client()
+            copy.[>]copy(made)
+    """)
