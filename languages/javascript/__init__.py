@@ -1,11 +1,12 @@
-"""JavaScript and TypeScript, with the script blocks of Vue and Svelte files."""
+"""JavaScript and TypeScript, with Vue and Svelte components."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from tokendiet.core.plugins.language import Language
-from tokendiet.languages.javascript.components import script_blocks
+from tokendiet.languages.javascript import components
 from tokendiet.languages.javascript.modules import JavaScriptModules
+from tokendiet.languages.javascript.repairs import end_signatures
 from tokendiet.languages.javascript.testing import test_commands
 
 HERE = Path(__file__).parent
@@ -34,6 +35,7 @@ TYPESCRIPT = Language(
         "null": "",
         "undefined": "",
     },
+    prepare=end_signatures,
     explicit_exports=True,
     typed_arguments=True,
     constructors=("constructor",),
@@ -51,6 +53,7 @@ TSX = TYPESCRIPT._replace(
     suffixes=(".tsx",),
     grammar="tree_sitter_typescript:language_tsx",
     queries=(*TYPESCRIPT.queries, HERE / "jsx.scm"),
+    prepare=None,  # there, a line that starts with `<` is mostly an element
 )
 
 
@@ -59,6 +62,6 @@ def tokendiet_languages() -> Sequence[Language]:
         TYPESCRIPT,
         TSX,
         TSX._replace(name="javascript", suffixes=(".js", ".jsx", ".mjs", ".cjs")),
-        TYPESCRIPT._replace(name="vue", suffixes=(".vue",), prepare=script_blocks),
-        TYPESCRIPT._replace(name="svelte", suffixes=(".svelte",), prepare=script_blocks),
+        TYPESCRIPT._replace(name="vue", suffixes=(".vue",), prepare=components.vue),
+        TYPESCRIPT._replace(name="svelte", suffixes=(".svelte",), prepare=components.svelte),
     ]

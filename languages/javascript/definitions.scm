@@ -45,6 +45,10 @@
 (module name: (identifier) @name body: (_) @body) @definition.namespace
 (program (_ (variable_declarator name: (identifier) @name !type value: (object) @value @body) @definition.object))
 (export_statement (_ (variable_declarator name: (identifier) @name !type value: (object) @value @body) @definition.object))
+(program (expression_statement (assignment_expression left: (member_expression object: (identifier) @owner property: (_) @_p)
+  right: (object) @definition.extension (#eq? @_p "prototype"))))
+(program (expression_statement (assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: (object) @value @body (#not-any-of? @owner "exports" "module") (#not-eq? @name "prototype")) @definition.object))
 [(object) (object_type)] @definition.object
 (object (spread_element (_) @supertype))
 (type_parameter name: (_) @name constraint: (constraint (_) @supertype)? value: (default_type (_) @type)?) @definition.type-parameter
@@ -55,7 +59,7 @@
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
 (property_signature name: (_) @name type: (_)? @type) @definition.field
 (pair key: (property_identifier) @name value: (_) @value) @definition.field
-(object (shorthand_property_identifier) @name @value @definition.field)
+(object (shorthand_property_identifier) @name @value @definition.field (#set! hidden))
 (enum_body [(property_identifier) @name (enum_assignment name: (_) @name)] @definition.constant)
 (assignment_expression left: (member_expression object: (this) @receiver property: (_) @name) right: (_) @value) @definition.field
 (_ [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_)? @type (#set! member)) @definition.field
@@ -68,6 +72,8 @@
 (return_statement (_) @return)
 [(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope
 
+(required_parameter pattern: (rest_pattern (_) @name) type: (_ (array_type (_) @type)) (#set! variadic "Array")) @parameter
+(required_parameter pattern: (rest_pattern (_) @name) type: (_ (tuple_type (_) @type .)) (#set! variadic)) @parameter
 (_ pattern: (rest_pattern (_) @name) type: (_)? @type (#set! variadic)) @parameter
 (required_parameter pattern: (this) type: (_) @type (#set! receiver)) @parameter
 (required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] @name type: (_)? @type value: (_)? @default) @parameter

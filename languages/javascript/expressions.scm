@@ -1,4 +1,6 @@
-; Values
+; Values. The grammar reads `await f<T>()` as a call of `await f`.
+(call_expression function: (await_expression (_) @callee) @call arguments: (_) @arguments)
+(call_expression function: (await_expression) @value (#set! via "await")) @step
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (new_expression constructor: (_) @type type_arguments: (_)? @type-arguments arguments: (_)? @arguments) @new
 (decorator [(identifier) (member_expression)] @reference.call)

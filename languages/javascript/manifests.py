@@ -1,13 +1,16 @@
-"""Reads package.json and tsconfig.json."""
+"""Reads package.json, tsconfig.json and the aliases in bundlers' configs."""
 
 import json
 import re
 from typing import Any
 
 # A string is matched first, so that what looks like a comment or a last comma inside one is kept.
-_STRING = r'("(?:[^"\\]|\\.)*+")'
+_STRING = r"""("(?:[^"\\]|\\.)*+"|'[^'\n]*+')"""
 _comments = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _last_commas = re.compile(_STRING + r"|,(?=\s*[\]}])")
+_alias_table = re.compile(r"\balias:\s*\{([^{}]*+)")
+# '@': './src', or the same inside calls such as resolve(__dirname, 'src')
+_alias = re.compile(r"""(?:^|,)\s*+["']?([\w$@~#/*-]+)["']?:[^"':]*+["']([^"']+)["']""")
 
 
 def read_json(text: str) -> dict[str, Any]:
@@ -16,6 +19,16 @@ def read_json(text: str) -> dict[str, Any]:
         return table(json.loads(_last_commas.sub(r"\1", _comments.sub(r"\1", text))))
     except (ValueError, RecursionError):
         return {}
+
+
+def read_aliases(config: str) -> dict[str, Any]:
+    """The plain entries of `alias: {...}` in a config that is a script, as tsconfig `paths`."""
+    paths = {}
+    for entries in _alias_table.findall(_comments.sub(r"\1", config)):
+        for name, target in _alias.findall(entries):
+            prefix, folder = name.rstrip("/*"), target.strip("/*")
+            paths |= {prefix: folder, f"{prefix}/*": f"{folder}/*"}
+    return paths
 
 
 def table(value: object) -> dict[str, Any]:

@@ -7,10 +7,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from tokendiet.core.plugins.language import Module, Modules, SourceTree, folders_above, join, shared_folders
-from tokendiet.languages.javascript.manifests import mapped, read_json, strings, table
+from tokendiet.languages.javascript import nuxt
+from tokendiet.languages.javascript.manifests import mapped, read_aliases, read_json, strings, table
 
 SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte")
 ENTRY_FIELDS = ("source", "types", "module", "main")
+BUNDLER_CONFIGS = tuple(
+    f"{tool}.config.{suffix}" for tool in ("svelte", "vite", "webpack") for suffix in ("js", "ts", "mjs")
+)
 MAX_EXTENDS = 10
 
 _compiled_suffix = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
@@ -28,13 +32,26 @@ class JavaScriptModules(Modules):
         super().__init__(tree)
         self._manifests: dict[str, dict[str, Any]] = {}
         self._found: dict[tuple[str, str], Module | None] = {}
+        self._automatic: dict[tuple[str, bool], dict[str, str]] = {}
 
     def find(self, name: str, origin: str, nesting: Sequence[str]) -> Module | None:
+        if name == "exports":  # CommonJS code that uses what it exports
+            return Module((origin,))
         key = (name, posixpath.dirname(origin))
         if key not in self._found:
             file = next(filter(None, map(self._file, self._places(name.partition("?")[0], origin))), None)
             self._found[key] = Module((file,)) if file else None
         return self._found[key]
+
+    def root(self, name: str, origin: str) -> Module | None:
+        project = nuxt.project_of(self.tree, origin) if self._has_nuxt else None
+        if project is None:
+            return None
+        server = origin.startswith(join(project, "server") + "/")
+        if (project, server) not in self._automatic:
+            self._automatic[project, server] = nuxt.automatic_imports(self.tree, project, server=server)
+        file = self._automatic[project, server].get(name)
+        return Module((file,), (name,)) if file else None
 
     def _places(self, name: str, origin: str) -> Iterator[str]:
         folders = folders_above(origin)
@@ -50,8 +67,16 @@ class JavaScriptModules(Modules):
                 yield from (_expand(target, base, folder) for target in mapped(aliases.paths, name))
                 if aliases.base is not None:
                     yield join(aliases.base, name)
+        for folder in folders:
+            yield from (join(folder, target) for target in mapped(self._bundler_aliases.get(folder, {}), name))
         own = next((folder for folder in folders if join(folder, "package.json") in self.tree.paths), "")
         yield from (join(own, target) for target in mapped(table(self._package(own).get("imports")), name))
+        if self._has_nuxt and (project := nuxt.project_of(self.tree, origin)) is not None:
+            source = nuxt.source_folder(self.tree, project)
+            starts = {"~": source, "@": source, "~~": project, "@@": project, "#shared": join(project, "shared")}
+            alias, _, rest = name.partition("/")
+            if alias in starts:
+                yield join(starts[alias], rest)
         if name.startswith(("@/", "~/", "$lib")):  # conventions that bundlers set up outside any manifest
             yield join(own, "src", name[1:] if name[0] == "$" else name[2:])
         package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
@@ -109,6 +134,18 @@ class JavaScriptModules(Modules):
         if path not in self._manifests:
             self._manifests[path] = read_json(self.tree.read(path))
         return self._manifests[path]
+
+    @cached_property
+    def _bundler_aliases(self) -> dict[str, dict[str, Any]]:
+        """By folder. The tsconfig that repeats them is often generated, and so is not in the repository."""
+        found: dict[str, dict[str, Any]] = {}
+        for path in (path for name in BUNDLER_CONFIGS for path in self.tree.named(name)):
+            found.setdefault(posixpath.dirname(path), {}).update(read_aliases(self.tree.read(path)))
+        return found
+
+    @cached_property
+    def _has_nuxt(self) -> bool:
+        return any(map(self.tree.named, nuxt.CONFIGS))
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:

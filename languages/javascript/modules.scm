@@ -23,6 +23,7 @@
 (export_statement "=" (_) @value (#set! name "default")) @export
 
 ; CommonJS
+(member_expression object: (identifier) @module (#eq? @module "exports"))
 (assignment_expression left: (member_expression object: (_) @_e property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
   (#any-of? @_e "exports" "module.exports") (#set! exported) (#set! unbound)) @definition.function

@@ -167,3 +167,123 @@ def test_outline():
         "method api.get: get()",
         "type Id: type Id = string",
     ]
+
+
+def test_generic_call_signatures_without_semicolons_and_rest_parameters():
+    check("""
+        --- app.ts
+        class Context { [=text]text() {} }
+        type Handler = (c: Context) => void
+        interface Route {
+          <P>(path: P): Map<P, P>
+
+          // with a handler
+          <
+            P extends string,
+          >(path: P, handler: Handler): void
+        }
+        declare function all(...handlers: Handler[]): void
+        declare function pair(...handlers: [Handler, Handler]): void
+        declare function [=load]load<T>(): Promise<Context>
+        async function use(get: Route) {
+          const loaded = await [>load]load<string>()
+          loaded.[>text]text()
+          get("/", (c) => c.[>text]text())
+          all(() => {}, (c) => c.[>text]text())
+          pair(() => {}, (c) => c.[>text]text())
+        }
+    """)
+
+
+def test_commonjs_own_exports_local_requires_and_assigned_objects():
+    check("""
+        --- suite.js
+        function [=suite]Suite() {}
+        Suite.prototype = { [=run]run() {}, again() { this.[>run]run() } }
+        Suite.cursor = { [=hide]hide() {} }
+        function [=sign]sign() {}
+        const Jwt = { sign }
+        Jwt.[>sign]sign()
+        exports.Suite = Suite
+        new exports.[>suite]Suite().[>run]run()
+        --- main.js
+        function main() {
+          const { Suite } = require("./suite")
+          new [>suite]Suite()
+          Suite.cursor.[>hide]hide()
+        }
+    """)
+
+
+def test_nuxt_imports_composables_by_itself():
+    check("""
+        --- web/nuxt.config.ts
+        export default {}
+        --- web/app/composables/user.ts
+        export function [=user]useUser() {}
+        export const [=limit]LIMIT = 1
+        --- web/app/lib/a.ts
+        export function [=a]a() {}
+        --- web/app/pages/index.vue
+        <script setup lang="ts">
+        import { a } from "~/lib/a"
+        [>user]useUser([>a]a(), [>limit]LIMIT)
+        </script>
+        --- web/server/api.ts
+        [>]useUser()
+        --- other/main.ts
+        [>]useUser()
+    """)
+
+
+def test_expressions_in_markup_are_references():
+    check("""
+        --- Cart.vue
+        <template>
+          <p title="save()" :class="{ on: [>ready]ready(), off: 1 }" :broken="(">café {{ [>total]total({ a: 1 }) }}</p>
+          <a @click.stop="[>save]save" />
+          <a @click="n++; [>save]save()" />
+          <!-- {{ [>]total() }} -->
+          <p>[>]total()</p>
+        </template>
+        <script setup lang="ts">
+        function [=ready]ready() {}
+        function [=total]total() {}
+        function [=save]save() {}
+        </script>
+        --- Options.vue
+        <template><a @click="[>]save()" /></template>
+        <script>
+        function save() {}
+        export default { methods: { save() {} } }
+        </script>
+        --- Cart.svelte
+        <script>
+        function [=lines]lines() {}
+        function [=pay]pay() {}
+        </script>
+        {#each [>lines]lines() as line (line.id)}
+          <a onclick={() => { [>pay]pay(line) }}>it's [>]lines</a>
+        {:else}
+          {@const rest = [>lines]lines()}
+        {/each}
+        <style>a { [>]pay: 0 }</style>
+    """)
+
+
+def test_aliases_in_a_bundlers_config():
+    check("""
+        --- web/svelte.config.js
+        export default { kit: { alias: {
+          '$/*': './src/lib/*', // isn't ui: 'old'
+          ui: fileURLToPath(new URL("./parts", import.meta.url)),
+        } } }
+        --- web/src/lib/utils.ts
+        export function [=cn]cn() {}
+        --- web/parts/index.ts
+        export function [=button]button() {}
+        --- web/src/main.ts
+        import { cn } from "$/utils"
+        import { button } from "ui";
+        [>cn]cn([>button]button())
+    """)
