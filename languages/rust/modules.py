@@ -39,7 +39,8 @@ class RustModules(Modules):
         folder, name = posixpath.split(file)
         parent, last = posixpath.split(folder)
         is_target = last in TARGET_FOLDERS and (last == "bin" or join(parent, "Cargo.toml") in self.tree.paths)
-        return is_target or name in ("lib.rs", "main.rs", "build.rs") or file in self._libraries.values()
+        is_script = name == "build.rs" and join(folder, "Cargo.toml") in self.tree.paths
+        return is_target or is_script or name in ("lib.rs", "main.rs") or file in self._libraries.values()
 
     def _folder(self, file: str) -> str:
         """Where the file's submodules are."""

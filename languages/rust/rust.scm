@@ -1,8 +1,9 @@
 ; Definitions
-(function_item name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
+(function_item name: (identifier) @name return_type: (_)? @type body: (_) @body) @definition.function
 (function_signature_item name: (_) @name return_type: (_)? @type (#set! declaration)) @definition.function
 ((attribute_item (attribute . (_) @_a)) . (attribute_item)* . (function_item name: (_) @name) @definition.function
   (#match? @_a "(^|::)(test|bench|rstest)$") (#set! test))
+((attribute_item) @_a . (attribute_item)* . (function_item) @conditional (#match? @_a "^#.cfg.(not.(feature|unix)|windows)"))
 (mod_item name: (_) @name body: (_) @body) @definition.namespace
 ((attribute_item) @_a . (mod_item name: (_) @name body: (_)) @definition.namespace (#eq? @_a "#[cfg(test)]") (#set! test))
 [(struct_item name: (_) @name body: (field_declaration_list)? @body) (union_item name: (_) @name body: (_) @body)] @definition.struct
@@ -51,6 +52,8 @@
 (struct_expression name: (_) @object body: (_ (field_initializer field: (_) @name) @member))
 (macro_invocation macro: (identifier) @reference.macro (#set! suffix "!"))
 (macro_invocation (token_tree) @reparse)
+; The grammar misreads a type like `$name<T>`.
+(macro_rule right: (token_tree) @reparse (#not-match? @reparse "[$]\\w+<\\w"))
 (macro_invocation macro: (_) @_m (#eq? @_m "vec") (#set! type "Vec")) @literal
 (macro_invocation macro: (_) @_m (#eq? @_m "format") (#set! type "String")) @literal
 (macro_invocation macro: (_) @_m (#any-of? @_m "panic" "unreachable" "todo" "unimplemented")) @literal
@@ -59,6 +62,8 @@
 (scoped_type_identifier path: (_) @object name: (_) @name (#set! path)) @member
 (_ path: [(crate) (super) (self)] @module)
 (self) @self
+; A pointer forwards to what it points to.
+(unary_expression "*" (unary_expression "*" (self))) @super
 (index_expression . (_) @value (range_expression)) @same
 (index_expression . (_) @value (#set! via "index")) @step
 (try_expression (_) @value (#set! via "try")) @step

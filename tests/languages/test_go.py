@@ -86,3 +86,15 @@ def test_the_default_build_wins():
 )
 def test_build_constraints(constraint, holds):
     assert _holds(constraint) is holds
+
+
+def test_append_is_not_the_call_that_made_its_slice():
+    check("""
+        --- a.go
+        package a
+        func read() []int { return nil }
+        func use() {
+            items := read()
+            items = [>]append(items, 1)
+        }
+    """)

@@ -55,3 +55,18 @@ def test_overloads_by_count_type_and_inheritance():
             }
         }
     """)
+
+
+def test_numbers_choose_overloads():
+    check("""
+        --- A.java
+        class A {
+            void put(boolean value) {}
+            void [=long]put(long value) {}
+            void use(Number number, long[] many, AtomicInteger count) {
+                [>long]put(number.intValue());
+                [>long]put(many[0]);
+                [>long]put(count.get());
+            }
+        }
+    """)

@@ -55,3 +55,45 @@ def test_types_through_wrappers_patterns_and_traits():
             }
         }
     """)
+
+
+def test_a_macros_body_is_code():
+    check("""
+        --- lib.rs
+        struct Fat<const N: usize>;
+        fn [=log]log() {}
+        macro_rules! fat {
+            ($n:expr) => {
+                impl Fat<$n> { fn [=new]new() { [>log]log() } }
+            };
+        }
+        fn main() { Fat::<2>::[>new]new() }
+    """)
+
+
+def test_blocks_for_different_arguments_forwarding_pointers_and_a_module_named_build():
+    check("""
+        --- Cargo.toml
+        [package]
+        name = "a"
+        --- src/main.rs
+        mod build;
+        fn [=open]open() {}
+        struct Slim<const N: usize>;
+        impl Slim<1> { fn one(&self) {} }
+        impl Slim<2> {
+            fn [=two]one(&self) {}
+            fn all(&self) { self.[>two]one() }
+        }
+        trait Find { fn [=find]find(&self); }
+        impl<A: Find> Find for &A {
+            fn find(&self) { (**self).[>find]find() }
+        }
+        #[cfg(not(feature = "fast"))]
+        fn imp() {}
+        #[cfg(feature = "fast")]
+        fn [=imp]imp() {}
+        fn main() { [>imp]imp() }
+        --- src/build.rs
+        fn run() { crate::[>open]open() }
+    """)
