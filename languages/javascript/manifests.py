@@ -23,7 +23,7 @@ def read_json(text: str) -> dict[str, Any]:
 
 def read_aliases(config: str) -> dict[str, Any]:
     """The plain entries of `alias: {...}` in a config that is a script, as tsconfig `paths`."""
-    paths = {}
+    paths: dict[str, Any] = {}
     for entries in _alias_table.findall(_comments.sub(r"\1", config)):
         for name, target in _alias.findall(entries):
             prefix, folder = name.rstrip("/*"), target.strip("/*")
