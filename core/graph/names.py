@@ -23,6 +23,8 @@ def suitable(symbols: Sequence[Symbol], want: int) -> list[Symbol]:
     """Of definitions that share a name, those that fit how it is used."""
     if want == f.IMPORTED:
         return list(symbols)
+    if want == f.CALLEE:
+        symbols = [each for each in symbols if each.unit.language.callable_types or each.kind not in f.TYPE_KINDS]
     fitting = [symbol for symbol in symbols if _fits(_acting_kind(symbol), want)]
     if len(symbols) > 1 and (objects := [symbol for symbol in symbols if symbol.kind == "object"]):
         # A companion shares its name with a type.
@@ -127,6 +129,9 @@ class Names:
         """A member of a module or namespace."""
         if type(scope) is Namespace:
             return self._in_namespace(scope.family, scope.name, name, want, origin)
+        if isinstance(scope, Symbol) and scope.unit.language.namespaces != "none" and not scope.unit.is_library:
+            namespace = f.namespace_of(scope.unit.facts, scope.index)
+            return self._in_namespace(scope.unit.family, namespace, name, want, origin)
         return self.resolver.memo.get(self._inside, (scope, name, want), self._find_inside, scope, name, want, set())
 
     def _open(self, unit: Unit, module: Module) -> Value:
@@ -177,7 +182,7 @@ class Names:
             found: Value = None
             if type(source) is Package:
                 found = self._find_inside(source, name, want, seen, wildcard=True)
-            elif type(source) is Named and source.symbols[0].kind == "namespace":
+            elif type(source) is Named and source.symbols[0].kind == "namespace" and unit.language.namespaces == "none":
                 found = self._find_inside(source.symbols[0], name, want, seen)
             elif type(source) is not External:
                 found = self.resolver.members.lookup(source, name, want, unit)
@@ -191,8 +196,6 @@ class Names:
             return None
         seen.add(scope)
         if isinstance(scope, Symbol):
-            if scope.unit.language.namespaces != "none" and not scope.unit.is_library:
-                return self._in_namespace(scope.unit.family, f.namespace_of(scope.unit.facts, scope.index), name, want)
             return self.bound(scope, name, want) or self._through(
                 scope.unit, scope.definition.wildcards, name, want, seen
             )
@@ -235,6 +238,8 @@ class Names:
         self, family: str, namespace: str | None, name: str, want: int, origin: Unit | None = None
     ) -> Value:
         rows = [row for row in self._top_level(name, family, namespace) if row[2] != "namespace"]
+        if want == f.CALLEE and origin and not origin.language.callable_types:
+            rows = [row for row in rows if row[2] not in f.TYPE_KINDS]
         rows = [row for row in rows if _fits(row[2], want) or row[2] == "object"] or rows
         if origin and rows:
             rows = self._chosen(origin, name, rows)

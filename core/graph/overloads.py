@@ -33,13 +33,20 @@ def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[in
         if not fitting:
             return Choice(positions[0], len(positions) == 1, fits=False)
         # Default values stand in the prototype alone.
-        counts = {len(symbols[index].definition.parameters) for index in fitting if _is_prototype(symbols[index])}
-        positions = [index for index in positions if index in fitting or _may_be_body(symbols[index], counts)]
+        declared = {_shape(resolver, symbols[index]) for index in fitting if _is_prototype(symbols[index])}
+        positions = [
+            index
+            for index in positions
+            if index in fitting or (declared and _shape(resolver, symbols[index]) in declared)
+        ]
     if len(positions) == 1 or not unit.language.overloads:
         return Choice(positions[0], True)
     distinct = _without_overridden(resolver, callee, positions)
     if len(distinct) == 1 or arguments is None:
-        return Choice(next(iter(distinct)), len(distinct) == 1)
+        first = symbols[next(iter(distinct))]
+        # Twins differ in what is not compared, such as `const`.
+        twins = [each for each in map(symbols.__getitem__, positions) if _are_twins(each, first)]
+        return Choice(next(iter(distinct)), len(distinct) == 1 and len(twins) < 2)
     given = resolver.values(unit, list(arguments))
     scores = {}
     for position, parameters in distinct.items():
@@ -79,12 +86,21 @@ def places(unit: Unit, symbol: Symbol, arguments: Sequence[int]) -> list[int] | 
     return None if any(needed and place not in found for place, (_, needed) in enumerate(definition.labels)) else found
 
 
+def _are_twins(one: Symbol, other: Symbol) -> bool:
+    return (one.path, one.qualified, one.definition.flags) == (other.path, other.qualified, other.definition.flags)
+
+
+def _is_stand_in(one: Symbol, other: Symbol) -> bool:
+    return bool(one.definition.flags & f.CONDITIONAL) and not other.definition.flags & (f.CONDITIONAL | f.DECLARATION)
+
+
 def _is_prototype(symbol: Symbol) -> bool:
     return bool(symbol.definition.flags & f.DECLARATION) and not symbol.definition.labels
 
 
-def _may_be_body(symbol: Symbol, counts: set[int]) -> bool:
-    return not symbol.definition.flags & f.DECLARATION and len(symbol.definition.parameters) in counts
+def _shape(resolver: Resolver, symbol: Symbol) -> object:
+    parameters = resolver.values(symbol.unit, symbol.definition.parameters)
+    return tuple(map(_erased, parameters)), symbol.definition.flags & f.VARIADIC, symbol.definition.labels
 
 
 def _without_overridden(resolver: Resolver, callee: Named, positions: list[int]) -> dict[int, tuple[Value, ...]]:
@@ -102,7 +118,8 @@ def _without_overridden(resolver: Resolver, callee: Named, positions: list[int])
             symbol.definition.labels,
         )
         earlier = callee.symbols[found.setdefault(key, position)]
-        if earlier.definition.flags & f.DECLARATION and earlier.qualified.endswith(symbol.qualified):
+        is_same = symbol.container.name in (earlier.container.name, "")
+        if is_same and (earlier.definition.flags & f.DECLARATION or _is_stand_in(earlier, symbol)):
             found[key] = position
     return {position: parameters[position] for position in found.values()}
 

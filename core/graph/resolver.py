@@ -50,7 +50,7 @@ class Resolver:
             return self.calls.result(symbol.unit, value, ())
         if called and len(value.symbols) > 1 and symbol.kind == "object":
             return value  # the arguments decide between it and its class
-        if symbol.kind == "variant" and symbol.unit.language.overloads:
+        if symbol.kind == "variant" and symbol.unit.language.overloads and not called:
             return Instance(symbol.container)
         return Instance(symbol) if symbol.kind == "object" else value
 

@@ -145,6 +145,7 @@ class Language(NamedTuple):
     namespaces: Literal["none", "flat", "nested"] = "none"
     explicit_exports: bool = False
     separate_calls: bool = False  # a variable never hides a function of the same name
+    callable_types: bool = True  # calling a type's name makes an instance
     overloads: bool = False
     typed_arguments: bool = False  # arguments decide type parameters and the parameters of lambdas
     bare_calls: bool = False  # naming a method that needs no arguments calls it
