@@ -54,7 +54,7 @@ def write_map(title: str, overview: Overview, budget: int, max_bytes: int = MAX_
     if overview.entry_points:
         items = [Item(f"{each.path}:{each.line}" if each.line else each.path) for each in overview.entry_points]
         sections.append(Section("Entry points:", items, "  and {} more".format, share=0.2, separator=", "))
-    advice = "cut: {} more definitions; repo_map takes a folder or a task as focus"
+    advice = "cut: {} or more definitions; repo_map takes a folder or a task as focus"
     places = [place_of(line) for line in overview.lines]
     return fit_places(sections, places, overview.ranked, advice.format, budget, max_bytes)
 

@@ -17,8 +17,9 @@ from tokendiet.core.index import words
 from tokendiet.core.index.store import File
 
 MAX_FILES = 3000
-MAX_LINES = 700_000  # of the files whose definitions one search goes through
+MAX_LINES = 600_000  # of the files whose definitions one search goes through
 MAX_HITS = 1500
+MAX_NAME_HITS = 700  # these take longer to rank
 MAX_PIECES = 12
 ROLE_ORDER: dict[Role, int] = {"product": 0, "auxiliary": 1, "vendored": 1, "test": 2}
 
@@ -54,17 +55,19 @@ def with_pieces(graph: Graph, query: Query, text: str) -> Found:
     """Names in which each piece of the text starts a piece: `sess cookie` finds `SessionCookieJar`."""
     pieces = [piece for word in text.split() for piece in words.pieces(word)][:MAX_PIECES]
     stems = [words.stem(piece) for piece in pieces]
+    wanted = words.stem("".join(pieces))
     digits = re.findall(r"\d+", text)[:MAX_PIECES]
     if not any(len(stem) > 1 for stem in stems):
         return Found([])
 
     def distance(name: str) -> float | None:
-        own, whole = words.pieces(name), words.joined(name)
-        if whole == words.joined(text):
+        own = words.pieces(name)
+        whole = "".join(own)
+        if whole.startswith(wanted) and words.stem(whole) == wanted:
             return 0
         if not all(whole.startswith(stem) or any(piece.startswith(stem) for piece in own) for stem in stems):
             return None
-        return 1 + abs(len(name) - len(text)) / 20 + sum(stem not in words.terms(name) for stem in stems)
+        return 1 + abs(len(name) - len(text)) / 20 + len(set(stems).difference(map(words.stem, own)))
 
     patterns = [f"%{part}%" for part in stems + digits]
     return _scan(graph, query, [stem for stem in stems if len(stem) > 1], "replace(name, '_', '')", patterns, distance)
@@ -112,11 +115,12 @@ def _scan(
         conditions.append(f"(kind IN ({', '.join('?' * len(query.kinds))}){tests})")
     sql = f"SELECT {_COLUMNS} FROM json_each(?) CROSS JOIN symbols ON {' AND '.join(['file = value', *conditions])}"
     values = [json.dumps(ids), *patterns, *(f"%{word}%" for word in types), *query.kinds]
-    rows = graph.db.execute(f"{sql} LIMIT {MAX_HITS}", values).fetchall()
+    limit = MAX_NAME_HITS if stems else MAX_HITS
+    rows = graph.db.execute(f"{sql} LIMIT {limit}", values).fetchall()
     hits = _allowed(graph, query, rows)
     distances = {name: away for name in {hit.name for hit in hits} if (away := distance(name)) is not None}
     hits = _ranked(graph, [hit for hit in hits if hit.name in distances], distances.__getitem__)
-    return Found(hits, len(ids) == len(files) and len(rows) < MAX_HITS)
+    return Found(hits, len(ids) == len(files) and len(rows) < limit)
 
 
 def _long_pieces(word: str) -> list[str]:

@@ -9,6 +9,8 @@ from tokendiet.core.index import words
 from tokendiet.core.index.store import File
 
 MAX_POSTINGS = 1500  # of one term; past it, only the files that have the term most often are read
+LONGEST_ENDING = 4
+MIN_STEM = 4
 LEVEL_COLUMNS = words.COLUMNS[-words.LEVELS :]
 # The middle of each level's range of counts.
 FREQUENCIES = {column: 0.7 * 2**level for level, column in enumerate(LEVEL_COLUMNS, 1)}
@@ -40,9 +42,15 @@ def postings(graph: Graph, term: str, count: int, among: Collection[int] | None)
 def files_with(graph: Graph, terms: Iterable[str] = (), in_names: Iterable[str] = ()) -> list[File]:
     """The files that have all `terms`, and in their definitions' names a term that starts with each of `in_names`."""
     # Terms hold only letters and digits, so quotes are enough to keep them from being read as syntax.
-    required = [f'"{term}"' for term in terms] + [f'names: "{term}"{"*" * (len(term) > 2)}' for term in in_names]
+    required = [f'"{term}"' for term in terms] + [_start_of_name(term) for term in in_names]
     if not required:
         return list(graph.files.values())
     rows = graph.db.execute("SELECT rowid FROM words WHERE words MATCH ?", (" AND ".join(required),))
     by_id = graph.snapshot.by_id
     return [by_id[file] for (file,) in rows]
+
+
+def _start_of_name(term: str) -> str:
+    """Part of a word, as in `collecti`, can be longer than the word's stem."""
+    stems = [f' OR "{term[:length]}"' for length in range(max(len(term) - LONGEST_ENDING, MIN_STEM), len(term))]
+    return f'names: ("{term}"{"*" * (len(term) > 2)}{"".join(stems)})'

@@ -26,6 +26,7 @@ KIND_ALIASES = {
 
 _filter = re.compile(r"""(?i)(?<!\S)(-?path|kind|takes|returns|like):(?!:)(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _word = re.compile(r"\w+")
+_declared = re.compile(r"[\w$#]++(?= *[(<\[=:?!])")
 _after_result = re.compile(r" (?:where|throws) .*")
 
 
@@ -80,8 +81,8 @@ def path_filter(wanted: list[str], unwanted: list[str], root: str) -> Callable[[
 
 def split_signature(name: str, signature: str) -> tuple[str, str]:
     """The parameters, and what stands before the name or after the parameters, where languages put the result."""
-    found = re.search(rf"(?<!\w){re.escape(name)}(?!\w)(?= *[(<\[=:?!])", signature)
-    before, rest = (signature[: found.start()], signature[found.end() :]) if found else (signature, "")
+    found = next((each for each in _declared.finditer(signature) if each[0] == name), None)
+    before, rest = (signature[: found.start()], signature[found.end() :]) if found else ("", signature)
     before = re.sub(r"\(.*\)", "", before)  # a receiver
     depth, start = 0, -1
     for index, letter in enumerate(rest):

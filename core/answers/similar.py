@@ -13,7 +13,7 @@ from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.index import facts as f
 from tokendiet.core.index.store import File
 
-MAX_LINES = 20_000  # of the files that are compared
+MAX_LINES = 15_000  # of the files that are compared
 MAX_FILES = 60
 MAX_RATIO = 1.8  # between two lengths
 SHINGLE = 4
@@ -27,6 +27,7 @@ KEYWORDS = frozenset(
     )
 )
 
+_is_word = re.compile(r"\w").match
 _token = re.compile(r"""(?s)\"{3}.*?\"{3}|/\*.*?\*/|(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|(\w+|\S)""")
 
 
@@ -94,7 +95,7 @@ def _source(graph: Graph, symbol: Symbol) -> str:
 
 def _print_of(graph: Graph, symbol: Symbol) -> Print:
     tokens = _token.findall(_source(graph, symbol))
-    names = {token for token in tokens if token.isidentifier() or token.isdigit()} - KEYWORDS
+    names = set(filter(_is_word, set(tokens) - KEYWORDS))
     shape = ["x" if token in names else token for token in tokens]
     return Print(set(zip(*(shape[start:] for start in range(SHINGLE)), strict=False)), names)
 

@@ -15,7 +15,7 @@ from tokendiet.core.answers.wording import Wording
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.ranking import used_by
 from tokendiet.core.graph.roles import role_of
-from tokendiet.core.graph.snapshot import Symbol
+from tokendiet.core.graph.snapshot import Symbol, Unit
 from tokendiet.core.index import facts as f
 from tokendiet.core.index import words
 from tokendiet.core.index.store import File
@@ -72,7 +72,7 @@ class Search:
             (term for term in self.counts if wording.terms[term] == "word"), key=self.counts.__getitem__
         )
         self._among = allowed and {file.id for path, file in graph.files.items() if allowed(path)}
-        self._hits: dict[str, dict[str, list[int]]] = {}
+        self._functions: dict[str, dict[int, float]] = {}
 
     def shortlist(self) -> list[Match]:
         """Best first, by what the index knows."""
@@ -102,16 +102,16 @@ class Search:
         uses = [
             (math.exp((match.score - matches[0].score) / 2) / len(paths) ** 0.5, paths)
             for match, unit in zip(matches[:FOLLOWED], units, strict=False)
-            if (paths := {symbol.path for symbol in used_by(self.graph, unit)})
+            if (paths := {symbol.path for symbol in used_by(self.graph, unit, _offered_to(unit, units))})
         ]
         for match, unit, text in zip(matches, units, texts, strict=True):
-            hits = self._hits[unit.path] = self._find_words(text)
+            hits = self._find_words(text)
             for term, numbers in hits.items():
                 for number in numbers:
                     match.lines[number] = match.lines.get(number, 0) + self.weights[term]
-            functions = [each for each in unit.facts.definitions if each.kind in f.CALLABLE_KINDS]
+            functions = self._functions[unit.path] = self._score_functions(unit, hits, sorted(match.lines))
             match.evidence["line"] = max(match.lines.values(), default=0)
-            match.evidence["function"] = max((self._within(each, hits) for each in functions), default=0)
+            match.evidence["function"] = max(functions.values(), default=0)
             match.evidence["used"] = sum(weight for weight, paths in uses if unit.path in paths)
             match.evidence["literal"] = 0
         for compound in self.wording.compounds:
@@ -128,16 +128,13 @@ class Search:
         unit = self.graph.snapshot.unit(match.file.path)
         if unit is None:
             return []
-        found, hits = [], self._hits[unit.path]
+        found, functions = [], self._functions[unit.path]
         for index, each in enumerate(unit.facts.definitions):
-            if each.name and not each.flags & f.HIDDEN and each.kind != "namespace":
-                lowered = each.name.lower()
-                score = self._named(each.name) if any(term in lowered for term in hits) else 0
-                if each.kind in f.CALLABLE_KINDS:
-                    score += self._within(each, hits) * (0.5 if each.flags & f.DECLARATION else 1)
-                elif each.kind in f.VALUE_KINDS:
-                    score *= 0.6
-                if score:
+            is_named = each.line in match.lines
+            if (is_named or index in functions) and each.name and not each.flags & f.HIDDEN:
+                score = (self._named(each.name) if is_named else 0) + functions.get(index, 0)
+                score *= 0.6 if each.kind in f.VALUE_KINDS or each.flags & f.DECLARATION else 1
+                if score and each.kind != "namespace":
                     found.append((-score, index))
         return [(-score, unit.symbol(index)) for score, index in sorted(found)]
 
@@ -184,13 +181,28 @@ class Search:
             if term in lowered
         }
 
-    def _within(self, definition: f.Definition, hits: dict[str, list[int]]) -> float:
-        first, last = definition.start - 2, definition.end  # with the end of a comment above it
-        damping, score = 0.5 + (last - first) / 100, 0.0
-        for term, numbers in hits.items():
-            if count := bisect_right(numbers, last) - bisect_left(numbers, first):
-                score += self.weights[term] * count / (count + damping)
-        return score
+    def _score_functions(self, unit: Unit, hits: dict[str, list[int]], lines: list[int]) -> dict[int, float]:
+        """By their index. `lines` are those with any of the words."""
+        scores: dict[int, float] = defaultdict(float)
+        for index, each in enumerate(unit.facts.definitions):
+            first, last = each.start - 2, each.end  # with the end of a comment above it
+            if each.kind in f.CALLABLE_KINDS and bisect_right(lines, last) > bisect_left(lines, first):
+                for term, numbers in hits.items():
+                    if count := bisect_right(numbers, last) - bisect_left(numbers, first):
+                        scores[index] += self.weights[term] * count / (count + 0.5 + (last - first) / 100)
+        return scores
+
+
+def _offered_to(unit: Unit, units: list[Unit]) -> set[str]:
+    """The names that a file refers to and the others define."""
+    names = unit.facts.references
+    return {
+        each.name
+        for other in units
+        if other is not unit
+        for each in other.facts.definitions
+        if each.parent == 0 and each.name in names
+    }
 
 
 def _best_first(matches: list[Match]) -> list[Match]:

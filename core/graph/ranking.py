@@ -20,6 +20,7 @@ LINES_PER_FILE = 100  # what opening a file costs, in lines
 OUTSIDE_VOTE = 0.5  # of a test or an example, which show what the product offers
 BASE_VOTES = 0.015
 MAX_REEXPORTS = 5
+MAX_PER_FILE = 150  # headers can hold thousands of constants
 MAX_OFFERED = 60  # an entry point that names more singles nothing out
 LARGE = 1000  # lines; a larger definition counts for no more
 LARGE_FUNCTION = 120
@@ -64,17 +65,21 @@ def with_unused(graph: Graph, votes: dict[Symbol, float], files: Iterable[File])
     """Gives every definition of the files a little, and more in a file that draws on much."""
     votes = dict(votes)
     for unit in filter(None, (graph.snapshot.unit(file.path) for file in files)):
-        for symbol in top_level(unit.symbol(0)):
+        for symbol in _top_level(unit):
             votes[symbol] = votes.get(symbol, 0) + BASE_VOTES * (1 + len(unit.facts.references)) ** 0.5
     return votes
 
 
-def top_level(container: Symbol) -> Iterator[Symbol]:
-    for child in container.children:
-        if child.kind == "namespace":
-            yield from top_level(child)
-        elif not child.definition.flags & f.TEST:
-            yield child
+def _top_level(unit: Unit) -> list[Symbol]:
+    """The longest, if there are very many."""
+    definitions, found = unit.facts.definitions, list(unit.children.get(0, ()))
+    for index in found:
+        found += unit.children.get(index, ()) if definitions[index].kind == "namespace" else ()
+    found = [
+        index for index in found if definitions[index].kind != "namespace" and not definitions[index].flags & f.TEST
+    ]
+    found.sort(key=lambda index: definitions[index].start - definitions[index].end)
+    return [unit.symbol(index) for index in found[:MAX_PER_FILE]]
 
 
 def in_order(votes: dict[Symbol, float]) -> list[Symbol]:
@@ -84,10 +89,10 @@ def in_order(votes: dict[Symbol, float]) -> list[Symbol]:
     folders: Counter[str] = Counter()
     seen = set()
     for symbol in sorted(scores, key=lambda each: (-scores[each], each.path, each.index)):
-        if (symbol.path, symbol.qualified) in seen:
+        if (key := (symbol.path, symbol.container.name, symbol.name)) in seen:
             del scores[symbol]
             continue
-        seen.add((symbol.path, symbol.qualified))
+        seen.add(key)
         folder = symbol.path.rpartition("/")[0]
         scores[symbol] *= SAME_FOLDER_DECAY ** min(folders[folder], 12) / (1 + files[symbol.path]) ** SAME_FILE_DECAY
         files[symbol.path] += 1
@@ -136,20 +141,35 @@ def _methods_apart(symbol: Symbol) -> int:
     return sum(definitions[definitions[index].parent].name == symbol.name for index in symbol.unit.children.get(0, ()))
 
 
-def used_by(graph: Graph, unit: Unit) -> Iterator[Symbol]:
-    """What a file names in other files. Members of values are left out, since inferring types is the slow part."""
-    resolver, modules = graph.resolver, set()
-    for index, (operation, subject, _) in enumerate(unit.facts.expressions):
-        if not f.NAME <= operation <= f.MODULE or operation == f.DEFINITION:
-            continue
-        if f.MEMBER <= operation < f.MEMBER + f.IMPORTED and subject not in modules:
-            continue
-        for value in options_of(resolver.evaluate(unit, index)):
-            if type(value) in (Package, Namespace):
-                modules.add(index)
+def used_by(graph: Graph, unit: Unit, names: Container[str] | None = None) -> Iterator[Symbol]:
+    """What a file names in other files, or only what it calls by one of `names`.
+
+    Members of values are left out, since inferring types is the slow part.
+    """
+    resolver = graph.resolver
+    for index, (operation, subject, member) in enumerate(unit.facts.expressions):
+        if f.NAME <= operation < f.MEMBER:
+            is_wanted = names is None or subject in names
+        elif f.MEMBER <= operation < f.DEFINITION:
+            is_wanted = (names is None or member in names) and (
+                operation == f.MEMBER + f.IMPORTED or _is_module(resolver, unit, subject)
+            )
+        else:
+            is_wanted = operation == f.MODULE and names is None
+        for value in options_of(resolver.evaluate(unit, index)) if is_wanted else ():
             symbol = _outermost(resolver, resolver.names.default_export(value) if type(value) is Package else value)
             if symbol and symbol.unit is not unit and not symbol.unit.is_library and symbol.kind != "namespace":
                 yield symbol
+
+
+def _is_module(resolver: Resolver, unit: Unit, expression: int) -> bool:
+    chain = [expression]
+    while f.MEMBER <= unit.facts.expressions[chain[-1]][0] < f.DEFINITION:
+        chain.append(unit.facts.expressions[chain[-1]][1])
+    start = unit.facts.expressions[chain[-1]][0]
+    return (f.NAME <= start < f.MEMBER or start == f.MODULE) and all(
+        type(resolver.evaluate(unit, link)) in (Package, Namespace) for link in reversed(chain)
+    )
 
 
 def _outermost(resolver: Resolver, value: Value) -> Symbol | None:

@@ -1,6 +1,7 @@
 """What a file is for, judged by its path: the product itself, its tests, or something on the side."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from tokendiet.core.graph.graph import Graph
@@ -18,8 +19,13 @@ _auxiliary = re.compile(
 
 
 def role_of(graph: Graph, file: File) -> Role:
-    if _vendored.search(file.path):
+    return _role(file.path, graph.snapshot.language(file.language).test_paths)
+
+
+@lru_cache(maxsize=1 << 16)
+def _role(path: str, test_paths: str) -> Role:
+    if _vendored.search(path):
         return "vendored"
-    if file.path.startswith(TEST_FOLDERS) or re.search(graph.snapshot.language(file.language).test_paths, file.path):
+    if path.startswith(TEST_FOLDERS) or re.search(test_paths, path):
         return "test"
-    return "auxiliary" if _auxiliary.search(file.path) else "product"
+    return "auxiliary" if _auxiliary.search(path) else "product"

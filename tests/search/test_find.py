@@ -28,6 +28,8 @@ from tokendiet.core.plugins.errors import UserError
         ("`total`", ["Cart.total"]),
         ("sumPrices", ["sum_prices"]),
         ("http_header", ["parseHTTPHeader"]),
+        ("Coupo", ["Coupon"]),
+        ("parse_heade", ["parseHTTPHeader"]),
         ("half", ["round_half_even"]),
         ("ruond_half_even", ["round_half_even"]),
         ("round_hlaf_evne", ["round_half_even"]),
@@ -48,6 +50,10 @@ from tokendiet.core.plugins.errors import UserError
 )
 def test_finds(shop, query, expected):
     assert names(find(shop, query)) == expected
+
+
+def test_part_of_a_word_that_is_longer_than_its_stem(project):
+    assert names(find(project.write({"a.py": "class ItemCollection: pass\n"}), "collecti")) == ["ItemCollection"]
 
 
 def test_one_clear_match_comes_with_its_body(shop):
