@@ -5,7 +5,7 @@
 [(data_type name: (name) @name) (newtype name: (name) @name) (type_synonym name: (name) @name)] @definition.type
 (data_constructor (_ name: (constructor) @name)) @definition.variant
 
-(apply function: [(variable) @name (constructor) @name (qualified id: [(variable) (constructor)] @name)]) @reference.call
+(expression/apply function: [(variable) @name (constructor) @name (qualified id: [(variable) (constructor)] @name)]) @reference.call
 (infix left_operand: [(variable) @name (qualified id: (variable) @name)] operator: (operator) @_o (#any-of? @_o "$" "." "<$>")) @reference.call
 (infix operator: (operator) @_o right_operand: [(variable) @name (qualified id: (variable) @name)] (#any-of? @_o "." ">>=")) @reference.call
 (infix_id (variable) @name) @reference.call
