@@ -7,10 +7,16 @@ from collections.abc import Sequence
 from tokendiet.core.plugins.language import Candidate, Module, Modules, SourceTree, join, nearest, shared_folders
 
 MAX_INCLUDED = 300
-HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
+HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp")
 
 _other_platform = re.compile(
     r"(?i)(^|[/_-])(win(32|64|dows)?|darwin|mac(os)?|\w*bsd|sunos|solaris|aix|os390|qnx|haiku|cygwin)([/_.-]|$)"
+)
+# What ports to other platforms supply where their C library lacks it
+_library_function = re.compile(
+    r"(?:epoll|sem|pthread|posix|inotify|clock|inet)_\w+|(?:str|mem|wcs)[a-z]{3,8}|v?(?:sn|as)printf|(?:scan|open|read|close)dir"
+    r"|get(?:line|opt|opt_long|timeofday|ifaddrs|addrinfo|pagesize)|freeifaddrs|mk[ds]temp|(?:un)?setenv|(?:nano|u)?sleep"
+    r"|m(?:un)?map|p(?:read|write)v?|poll|fsync|ftruncate|realpath|readlink|dl(?:open|sym|close|error)|(?:local|gm)time_r"
 )
 
 
@@ -21,7 +27,7 @@ class Includes(Modules):
         self._direct: dict[str, list[str]] = {}
 
     def find(self, name: str, origin: str, nesting: Sequence[str]) -> Module | None:
-        if not name:
+        if name in ("", "::"):
             return Module()
         beside = join(posixpath.dirname(origin), name)
         if beside in self.tree.paths:
@@ -31,14 +37,9 @@ class Includes(Modules):
         return Module((min(options, key=lambda path: (-shared_folders(origin, path), len(path))),)) if options else None
 
     def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
-        visible = [
-            each for each in candidates if not each.private or each.path == origin or each.path.endswith(HEADERS)
-        ]
-        if not _other_platform.search(origin):
-            visible = [
-                each for each in visible if not (each.path.endswith(HEADERS) and _other_platform.search(each.path))
-            ]
-        visible = [each for each in visible if not each.conditional] or visible
+        visible = _visible(origin, candidates)
+        if len(visible) < 2:
+            return visible
         bodies = [each for each in visible if not each.declaration] or nearest(origin, visible)[:1]
         if own := [each for each in bodies if each.path == origin]:
             return own
@@ -46,8 +47,7 @@ class Includes(Modules):
             included = self._reach(origin)
             linked = [each for each in bodies if not each.path.endswith(HEADERS)]
             bodies = [each for each in bodies if each.path in included] or linked or bodies
-        bodies = nearest(origin, bodies)
-        return [each for each in bodies if not _other_platform.search(each.path)] or bodies
+        return _portable(nearest(origin, bodies))
 
     def _reach(self, origin: str) -> set[str]:
         if origin not in self._included:
@@ -64,3 +64,33 @@ class Includes(Modules):
             found = (self.find(name, path, ()) for name in self.tree.imports(path))
             self._direct[path] = [file for module in found if module for file in module.files]
         return self._direct[path]
+
+
+class OverloadedIncludes(Includes):
+    def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+        """Every overload that the file declares or includes, with the bodies that they may have elsewhere."""
+        visible = _visible(origin, candidates)
+        declared = [each for each in visible if each.path in self._reach(origin)] if len(visible) > 1 else []
+        if not declared:
+            return super().choose(origin, visible)
+        if not any(each.declaration for each in declared):
+            return declared
+        linked = [each for each in visible if not (each.declaration or each.path.endswith(HEADERS))]
+        return declared + nearest(origin, _portable([each for each in linked if each.path != origin]))
+
+
+def _visible(origin: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+    visible = [each for each in candidates if not each.private or each.path == origin or each.path.endswith(HEADERS)]
+    if not _other_platform.search(origin):
+        visible = [each for each in visible if not _is_for_other_platform_only(each)]
+    return [each for each in visible if not each.conditional] or visible
+
+
+def _is_for_other_platform_only(candidate: Candidate) -> bool:
+    """A port's own functions may be called from shared code, under a condition. Its headers and stand-ins are not."""
+    is_local = candidate.path.endswith(HEADERS) or _library_function.fullmatch(candidate.name)
+    return bool(is_local and _other_platform.search(candidate.path))
+
+
+def _portable(candidates: list[Candidate]) -> list[Candidate]:
+    return [each for each in candidates if not _other_platform.search(each.path)] or candidates

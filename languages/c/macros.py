@@ -3,25 +3,98 @@
 import re
 
 from tokendiet.core.plugins.text import blank
+from tokendiet.languages.c.branches import without_partial_branches
 
 _TYPE_WORDS = (
     rb"(?:void|int|char|long|short|unsigned|signed|float|double|const|struct|enum|union|bool|static|extern|inline)\b"
 )
-# `API int f(void);` and `API thing_t *f(void);`
-_export_macro = re.compile(rb"\n[A-Z][A-Z0-9_]{2,}(?=[ \t]+(?:" + _TYPE_WORDS + rb"|\w+[ \t*]+\w+\())")
+_MACRO = rb"[A-Z][A-Z0-9]*+_[A-Z0-9_]++"
+_GAP = rb"[ \t]*+(?:/[*/][^\n]*+(?<=\*/)|//[^\n]*+)?+"
+
+# In each pattern, the groups are what is hidden.
+_around_functions = re.compile(
+    # `API int f(void);` and `API thing_t *f(void);`
+    rb"\n(?:([A-Z][A-Z0-9_]{2,}+)(?=[ \t]++(?:" + _TYPE_WORDS + rb"|\w++[ \t*]++\w++\())"
+    # `UNUSED(static int f(void)) {`
+    rb"|([A-Z]\w++\()(?:\w++[ \t*]++)++\w++\([^(){};]*+\)(\))"
+    # `API(int) f(void);`
+    rb"|([A-Z]\w++\()[\w \t*]++(\))(?=[ \t]++\w++\(|\n[a-z]\w++\())"
+)
 # A macro alone on its line, where a declaration should start
-_lone_macros = re.compile(rb"(?<=[{;])(?:\s*\n[ \t]*[A-Z][A-Z0-9]*_[A-Z0-9_]+[ \t]*(?=\n))+")
+_lone = re.compile(rb"[{;]((?:" + _GAP + rb"(?:\n" + _GAP + rb")++" + _MACRO + rb"(?=" + _GAP + rb"\n))++)")
+# `container_of(p, struct thing, member)`
+_type_argument = re.compile(rb",\s++(struct) \w++,")
+# `SYSCALL_DEFINE2(name, int, a) {` and `TEST(suite, name) {` are left with the name alone.
+_opens_function = re.compile(
+    rb"\n(?:[A-Z_]*T(?:EST|est)[A-Z_]*+\((\w++,)\s*+\w++|[A-Z][A-Z0-9_]++\(\w++(,[^(){};]*+))\)\s*+\{"
+)
+# `list_for_each(item, list) use(item);` would be read as a declaration of `use`.
+_loop = re.compile(rb"(?:_each|[Ee]ach|EACH)\w*+ ?\((?:[^();]|\((?:[^();]|\([^();]*+\))*+\))*+\)\n?[ \t](?=\s*+[\w{])")
+_statement_start = re.compile(rb"[ \t]+\w*(?:for_?|FOR_?)\w*")
 # `int __init f(void)` and `char __user *p`
 _annotation = re.compile(
     rb"__(?:init|exit|user|iomem|rcu|percpu|force|cold|weak|packed|sched|must_check|maybe_unused|always_unused"
     rb"|always_inline|read_mostly|initdata|initconst|net_init|net_exit|ro_after_init|cdecl|stdcall)\b"
 )
 
+# The grammar ends a macro's body at its first comment.
+_long_definition = re.compile(rb"#[ \t]*+define(?:[^\n]*+(?<=\\)\n)++[^\n]*+")
+_comment = re.compile(rb"(?s)/\*.*?\*/")
 
-def without_attribute_macros(source: bytes) -> bytes:
-    source = _export_macro.sub(lambda macro: b"\n".ljust(len(macro[0])), source)
-    source = _lone_macros.sub(lambda macros: blank(macros[0]), source)
+# `class API Thing {`
+_in_class_head = re.compile(
+    rb"(?:class|struct)[ \t]++([A-Z][A-Z0-9_]++(?:\([^()]*+\))?)\s++(?!final\b)\w++\s*+(?:[{:]|final)"
+)
+# `CONSTEXPR Thing make();` and `static CONSTEXPR Thing make();`
+_among_specifiers = re.compile(
+    rb"(?:\n|> |inline |static |constexpr )[ \t]*+((?:" + _MACRO + rb"[ \t]++)+)(?!const \w++ ?[=;[])"
+    rb"(?=(?:explicit|virtual|friend|inline|static|constexpr)\b|[\w:]++(?:<[^;\n]*>)?[\s*&]++[\w:]++[ \t]*+[(=\w])"
+)
+# `BEGIN_NAMESPACE` and Qt's `signals:`
+_before_members = re.compile(
+    rb"\n[ \t]*+(?:([A-Z_]*NAMESPACE[A-Z_]*+)[ \t]*+(?=\n)|((?:Q_SIGNALS|signals):)"
+    rb"|(?:public|protected|private) (slots|Q_SLOTS):|(emit|Q_EMIT) (?=\w))"
+)
+# `int count GUARDED_BY(mutex);` and `void f() const NOEXCEPT;`
+_after_members = re.compile(
+    rb"\s(?<!define\s)(?<!def\s)(?=[A-Z])([A-Z_]*(?:(?:GUARDED_BY|LOCKS_REQUIRED|LOCKS_EXCLUDED|LOCK_FUNCTION)\([^()]*+\)"
+    rb"|_NOEXCEPT|_NOTHROW|_OVERRIDE|THREAD_SAFETY_ANALYSIS))(?=\s*+[;{=:]|\s++[A-Z])"
+)
+
+
+def prepare_c(source: bytes) -> bytes:
+    return _hide(_prepare(source), _opens_function, _type_argument)
+
+
+def prepare_cpp(source: bytes) -> bytes:
+    return _hide(_prepare(source), _in_class_head, _among_specifiers, _before_members, _after_members)
+
+
+def _prepare(source: bytes) -> bytes:
+    source = without_partial_branches(_long_definition.sub(_without_comments, source))
+    source = _hide(_loop.sub(_as_statement, source), _around_functions, _lone)
     return _annotation.sub(lambda macro: macro[0] if _is_being_defined(source, macro) else b" " * len(macro[0]), source)
+
+
+def _as_statement(loop: re.Match[bytes]) -> bytes:
+    start = loop.start()
+    before = loop.string[max(start - 100, 0) : start].rpartition(b"\n")[2]
+    return loop[0][:-1] + b";" if _statement_start.fullmatch(before) else loop[0]
+
+
+def _without_comments(definition: re.Match[bytes]) -> bytes:
+    return _comment.sub(lambda comment: re.sub(rb"[^\\\n]", b" ", comment[0]), definition[0])
+
+
+def _hide(source: bytes, *patterns: re.Pattern[bytes]) -> bytes:
+    source = b"\n" + source  # so that the first line starts like any other
+    result = bytearray(source)
+    for pattern in patterns:
+        for found in pattern.finditer(source):
+            for group, text in enumerate(found.groups(), 1):
+                if text:
+                    result[found.start(group) : found.end(group)] = blank(text)
+    return bytes(result[1:])
 
 
 def _is_being_defined(source: bytes, macro: re.Match[bytes]) -> bool:

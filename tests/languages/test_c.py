@@ -50,3 +50,88 @@ def test_other_platforms_definitions_are_kept_but_do_not_capture_calls():
         "function wait_for",
         "function f",
     ]
+
+
+def test_macros_around_declarations_do_not_hide_them():
+    check("""
+        --- api.h
+        #ifdef __cplusplus
+        extern "C" {
+        #endif
+        #define COMMON_FIELDS \\
+          /* public */ \\
+          int (*connect)(void);
+        struct request {
+          int id; /* first */
+          COMMON_FIELDS
+        };
+        API int [=start]start(void);
+        PUBLIC(int) [=stop]stop(void);
+        UNUSED(static int [=tick]tick(int n)) { return n; }
+        #ifdef __cplusplus
+        }
+        #endif
+        --- main.c
+        int main(void) {
+            [>start]start();
+            [>stop]stop();
+            [>]connect();
+            for_each_cpu(cpu)
+                [>tick]tick(cpu);
+        }
+    """)
+
+
+def test_directives_inside_a_statement_do_not_hide_what_follows():
+    check("""
+        --- a.c
+        int [=ready]ready(void) {}
+        int main(void) {
+        #ifdef _WIN32
+            if (windows()) {
+        #else
+            if ([>ready]ready()) {
+        #endif
+                int size =
+        #if BIG
+                    [>ready]ready() + 2
+        #else
+                    1
+        #endif
+                ;
+            }
+            [>later]later();
+        }
+        int [=later]later(void) {}
+    """)
+
+
+def test_ports_keep_their_own_functions_but_not_the_librarys():
+    check("""
+        --- src/aix.c
+        int scandir(void) {}
+        int [=setup]aix_setup(void) {}
+        --- src/common.h
+        struct stat { int size; };
+        #if !defined(snprintf) && defined(_MSC_VER)
+        int snprintf(char *);
+        #endif
+        --- src/main.c
+        int main(void) {
+            [>]scandir();
+            [>]snprintf(0);
+            [>]stat();
+            [>setup]aix_setup();
+        }
+    """)
+
+
+def test_a_macro_that_opens_a_function_names_it():
+    assert outline("""
+        --- a.c
+        SYSCALL_DEFINE1(close, unsigned int, fd)
+        {
+            for_each_cpu(cpu) { run(); }
+        }
+        TEST(files, closes) { run(); }
+    """) == ["function close: SYSCALL_DEFINE1(close, unsigned int, fd)", "test function closes: TEST(files, closes)"]

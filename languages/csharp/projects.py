@@ -1,0 +1,48 @@
+"""Which project a file belongs to, and the namespaces that a project opens for all its files."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from tokendiet.core.plugins.language import Candidate, Modules, SourceTree, folders_above, join, nearest
+
+# Reading every file for its global usings would cost more than a question may. These are where they are kept.
+_holds_usings = re.compile(r"(?i)(using|global|imports|assemblyinfo|/program)[^/]*\.cs$")
+_global_using = re.compile(r"(?m)^\s*global\s+using\s+(?:static\s+)?(?:global::)?([\w.]+)\s*;")
+_using_item = re.compile(r"""<Using\s+Include\s*=\s*["']([\w.]+)["'](?![^>]*\bAlias\b)""")
+
+
+class Projects(Modules):
+    def __init__(self, tree: SourceTree) -> None:
+        super().__init__(tree)
+        self._projects: dict[str, str] = {}
+        self._implicit: dict[str, list[str]] = {}
+
+    def of(self, path: str) -> str:
+        """The nearest project file, or the empty string."""
+        folder = posixpath.dirname(path)
+        if folder not in self._projects:
+            around = (file for above in folders_above(path) for file in self.tree.files_in(above))
+            self._projects[folder] = next((file for file in around if file.endswith(".csproj")), "")
+        return self._projects[folder]
+
+    def implicit(self, origin: str) -> Sequence[str]:
+        project = self.of(origin)
+        if project not in self._implicit:
+            manifests = [project, *(join(folder, "Directory.Build.props") for folder in folders_above(project))]
+            found = [name for path in manifests for name in _using_item.findall(self.tree.read(path))]
+            sources = [path for path in self._with_usings if self.of(path) == project]
+            found += [name for path in sources for name in _global_using.findall(self.tree.read(path))]
+            self._implicit[project] = [name for name in dict.fromkeys(found) if name.split(".")[0] != "System"]
+        return self._implicit[project]
+
+    def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+        visible = [each for each in candidates if not each.private or each.path == origin]
+        own = [each for each in visible if self.of(each.path) == self.of(origin)]
+        projects = {self.of(each.path) for each in own or nearest(origin, visible)}
+        return [each for each in visible if self.of(each.path) in projects]
+
+    @cached_property
+    def _with_usings(self) -> list[str]:
+        return sorted(path for path in self.tree.paths if _holds_usings.search(f"/{path}"))
