@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tokendiet.core.graph import values as v
 from tokendiet.core.graph.snapshot import Symbol, Unit
-from tokendiet.core.graph.values import Either, External, Instance, Named, Namespace, Value
+from tokendiet.core.graph.values import Either, External, Instance, Named, Namespace, Tuple, Value
 from tokendiet.core.index import facts as f
 
 if TYPE_CHECKING:
@@ -38,7 +38,8 @@ class Extensions:
             return Named(tuple(pair[0] for pair in pairs), tuple(pair[1] for pair in pairs), receiver)
         is_evident = not name.islower() or name in (unit.facts.definitions[0].names or ())  # several words, or imported
         if ranked and is_evident and not (receiver in (None, v.OPAQUE) and self._has_namesakes(unit, name)):
-            return Either((Named(tuple(each for _, each in ranked)),), sure=False)
+            receivers = {self.resolver.declared(each.container) for _, each in ranked}
+            return Either((Named(tuple(each for _, each in ranked)),), sure=False) if len(receivers) == 1 else None
         return v.OUTSIDE if type(found) is Named else found
 
     def _methods(self, unit: Unit, name: str) -> list[Symbol]:
@@ -81,6 +82,11 @@ class Extensions:
             return ANY_TYPE
         if type(given) is Named:  # a class stands for its companion
             return 0 if type(wanted) is Instance and wanted.symbol.container is given.symbols[0] else None
+        if type(given) is Tuple:
+            if type(wanted) is not Tuple or len(wanted.items) != len(given.items):
+                return None
+            ranks = [self._rank(*pair, depth + 1) for pair in zip(given.items, wanted.items, strict=True)]
+            return None if None in ranks else max(filter(None, ranks), default=0)
         if type(given) is Instance:
             return self._rank_instance(given, wanted, depth)
         if type(given) is not External or given is v.OPAQUE or wanted is None:

@@ -37,6 +37,8 @@ class Guesses:
             receiver, name = 0, receiver
         if name in self._library_names(unit) or unit.facts.expressions[receiver][0] == f.SUPER:
             return None
+        if unit.language.bare_calls and (named := self._of_namesake(unit, receiver, name)):
+            return named
         key = (unit.family, name, unit.is_test)
         if key not in self._roots:
             self._roots[key] = self._sole_declaration(unit, name)
@@ -45,6 +47,8 @@ class Guesses:
             return None
         if arguments and method.definition.labels and places(unit, method, arguments) is None:
             return None
+        if unit.language.separate_statics and method.definition.flags & f.STATIC and not is_distinctive(name):
+            return None  # a receiver of unknown type is seldom a class
         known, members = self.resolver.value(unit, receiver), self.resolver.members
         if type(known) is v.Instance and known.symbol.kind == "class" and unit.language.bare_calls:
             is_subclass = members.as_instance_of(v.Instance(members.whole(method.container)), known.symbol)
@@ -75,6 +79,22 @@ class Guesses:
                 extended = self.resolver.members.extended(block)
                 return extended is None or extended.unit.is_library or extended.kind == "type-parameter"
         return False
+
+    def _of_namesake(self, unit: Unit, receiver: int, name: str) -> Symbol | None:
+        """The method of the one class that the receiver is named after, as `@order_line` is after `OrderLine`."""
+        if self.resolver.value(unit, receiver) is not None:
+            return None
+        operation, a, b = unit.facts.expressions[receiver]
+        if operation == f.CALL:
+            operation, a, b = unit.facts.expressions[a]
+        written = a if f.NAME <= operation < f.MEMBER else b if f.MEMBER <= operation < f.DEFINITION else ""
+        rows = self.snapshot.rows("".join(word[:1].upper() + word[1:] for word in written.lstrip("@").split("_")))
+        own = [row for row in rows if row[2] == "class" and row[0].language == unit.language.name]
+        classes = {each.qualified: each for each in self.snapshot.symbols(own) if not each.is_test}
+        if len(classes) != 1:
+            return None
+        found = self.resolver.members.lookup(v.Instance(classes.popitem()[1]), name, f.CALLEE)
+        return found.symbols[0] if type(found) is v.Named and not found.symbols[0].unit.is_library else None
 
     def _sole_declaration(self, unit: Unit, name: str) -> Symbol | None:
         """The method that all others of the name override."""

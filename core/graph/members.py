@@ -278,7 +278,7 @@ class Members:
         return None
 
     def _of_definitions(self, named: Named, name: str, want: int, origin: Unit | None, depth: int) -> Value:
-        for symbol in named.symbols:
+        for symbol in sorted(named.symbols, key=lambda each: each.kind != "object"):  # a companion before its class
             if symbol.kind == "namespace":
                 found = self.resolver.names.inside(symbol, name, want, origin)
             elif symbol.kind == "type" and depth <= MAX_DELEGATION:

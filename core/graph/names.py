@@ -86,6 +86,8 @@ class Names:
                 return found
         if not unit.is_library and (module := self.snapshot.modules(language).root(name, unit.path)):
             return self._open(unit, module)
+        if name.startswith(language.sigils):
+            return None
         prelude = self.snapshot.prelude(unit)
         return (prelude and not unit.is_library and self.bound(prelude.symbol(0), name, want)) or External(name)
 
@@ -185,7 +187,7 @@ class Names:
             elif type(source) is Named and source.symbols[0].kind == "namespace" and unit.language.namespaces == "none":
                 found = self._find_inside(source.symbols[0], name, want, seen)
             elif type(source) is not External:
-                found = self.resolver.members.lookup(source, name, want, unit)
+                found = self.resolver.members.lookup(self.resolver.contents(source), name, want, unit)
                 found = None if type(found) is External else found
             if found is not None:
                 return found
@@ -240,7 +242,7 @@ class Names:
         rows = [row for row in self._top_level(name, family, namespace) if row[2] != "namespace"]
         if want == f.CALLEE and origin and not origin.language.callable_types:
             rows = [row for row in rows if row[2] not in f.TYPE_KINDS]
-        rows = [row for row in rows if _fits(row[2], want) or row[2] == "object"] or rows
+        rows = [row for row in rows if want == f.IMPORTED or _fits(row[2], want) or row[2] == "object"] or rows
         if origin and rows:
             rows = self._chosen(origin, name, rows)
         if rows and not (origin and origin.language.overloads) and len({row[0].path for row in rows}) > 1:

@@ -146,7 +146,11 @@ def _fit_written(resolver: Resolver, unit: Unit, argument: int, parameter: Value
         return _fit_written(resolver, unit, inner, parameter)
     if operation == f.INFERRED:
         return EXACT if type(resolver.members.lookup(parameter, inner, f.VALUE)) is Named else DOUBTFUL
-    return _fit(resolver, resolver.value(unit, argument), parameter)
+    value = resolver.value(unit, argument)
+    is_field = unit.language.bare_calls and operation == f.MEMBER + f.VALUE
+    if is_field and value == External(unit.facts.expressions[argument][2]):
+        value = v.OPAQUE  # an outside field, whose name is not its type's
+    return _fit(resolver, value, parameter)
 
 
 def _fit(resolver: Resolver, argument: Value, parameter: Value) -> int:

@@ -139,6 +139,7 @@ class Language(NamedTuple):
     import_alias: Callable[[str], str] | None = None  # the name that importing a whole module binds
     identifiers: frozenset[str] = frozenset({"identifier", "type_identifier"})
     literals: Mapping[str, str] = {}  # node type -> the name of its type; "" for null
+    sigils: tuple[str, ...] = ()  # how names of variables start: an unbound one is unknown, not the library's
     comments: tuple[str, ...] = ("//", "/*", "*")
 
     members_in_scope: Literal["always", "body", "never"] = "never"
