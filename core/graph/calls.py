@@ -101,6 +101,9 @@ class Calls:
         if type(callee) is Named and callee.symbols[0].kind in f.CLASS_KINDS - {"variant"}:
             operation, callee = f.NEW, Instance(callee.symbols[0])
         if operation == f.NEW and type(callee) is Instance:
+            argument, _, label = unit.facts.expressions[arguments[position]]
+            if argument == f.LABELLED and not self.constructors(callee):  # a struct takes its fields
+                return self.resolver.contents(self.resolver.members.lookup(callee, label, f.VALUE))
             callee = self.constructors(callee)
         elif type(callee) is Instance:
             callee = self._operator(callee, "call")

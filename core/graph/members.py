@@ -265,6 +265,9 @@ class Members:
                 return found
         if fitting := suitable(symbols, want):
             return Named(tuple(fitting), tuple(owners[symbols.index(each)] for each in fitting))
+        for ancestor in lineage.outside:
+            if type(added := self._added_to(ancestor, name, want)) is Named:
+                return added
         if lineage.outside or (symbol.unit.is_library and symbol.kind != "type-parameter"):
             return External(name)
         return None

@@ -43,10 +43,8 @@ def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[in
         return Choice(positions[0], True)
     distinct = _without_overridden(resolver, callee, positions)
     if len(distinct) == 1 or arguments is None:
-        first = symbols[next(iter(distinct))]
-        # Twins differ in what is not compared, such as `const`.
-        twins = [each for each in map(symbols.__getitem__, positions) if _are_twins(each, first)]
-        return Choice(next(iter(distinct)), len(distinct) == 1 and len(twins) < 2)
+        first = next(iter(distinct))
+        return Choice(first, len(distinct) == 1 and not _has_twin(resolver, symbols[first], symbols))
     given = resolver.values(unit, list(arguments))
     scores = {}
     for position, parameters in distinct.items():
@@ -58,7 +56,8 @@ def choose(resolver: Resolver, unit: Unit, callee: Named, arguments: Sequence[in
         scores[position] = sum(fits) - (1 if variadic or len(given) < len(parameters) else 0)
     best, second = sorted(scores, key=lambda position: (-scores[position], len(distinct[position])))[:2]
     proved = scores[second] < 0 <= scores[best] or scores[best] >= EXACT * len(given) > scores[second]
-    return Choice(best, proved or (scores[best] > scores[second] and all(map(_is_known, given))), scores[best] >= 0)
+    proved = proved or (scores[best] > scores[second] and all(map(_is_known, given)))
+    return Choice(best, proved and not _has_twin(resolver, symbols[best], symbols), scores[best] >= 0)
 
 
 def places(unit: Unit, symbol: Symbol, arguments: Sequence[int]) -> list[int] | None:
@@ -86,8 +85,13 @@ def places(unit: Unit, symbol: Symbol, arguments: Sequence[int]) -> list[int] | 
     return None if any(needed and place not in found for place, (_, needed) in enumerate(definition.labels)) else found
 
 
-def _are_twins(one: Symbol, other: Symbol) -> bool:
-    return (one.path, one.qualified, one.definition.flags) == (other.path, other.qualified, other.definition.flags)
+def _has_twin(resolver: Resolver, one: Symbol, others: Sequence[Symbol]) -> bool:
+    """Twins differ in what is not compared, such as `const`."""
+    place = (one.path, one.qualified, one.definition.flags)
+    beside = [
+        each for each in others if each is not one and (each.path, each.qualified, each.definition.flags) == place
+    ]
+    return any(_shape(resolver, each) == _shape(resolver, one) for each in beside)
 
 
 def _is_stand_in(one: Symbol, other: Symbol) -> bool:
@@ -118,7 +122,7 @@ def _without_overridden(resolver: Resolver, callee: Named, positions: list[int])
             symbol.definition.labels,
         )
         earlier = callee.symbols[found.setdefault(key, position)]
-        is_same = symbol.container.name in (earlier.container.name, "")
+        is_same = symbol.container.name in (earlier.container.name, "") and earlier.container.kind != "interface"
         if is_same and (earlier.definition.flags & f.DECLARATION or _is_stand_in(earlier, symbol)):
             found[key] = position
     return {position: parameters[position] for position in found.values()}
@@ -129,6 +133,8 @@ def _erased(value: Value) -> object:
         if value.symbol.kind == "type-parameter":
             return "T"
         return (value.symbol, _erased(value.arguments[0])) if _is_array(value) else value.symbol
+    if type(value) is Function:
+        return Function, len(value.parameters)
     return value.name if type(value) is External else type(value)
 
 
