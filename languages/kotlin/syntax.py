@@ -8,11 +8,26 @@ SOFT_KEYWORDS = b"open|data|inner|value|final|actual|expect|operator|annotation|
 _names = rb"(?<![\w.])(?:(?:%b)(?=[.(\[]|\?\.| = )|[gs]et(?=[.\[]| = )|i[ns](?=[\d_]))" % SOFT_KEYWORDS
 _annotated_accessor = rb"@\w+(?= [gs]et\()"
 _suppression = rb'@(?:Suppress|SuppressLint|OptIn)\([\w\s",.:-]{0,400}\)'
+# Context parameters, and the prefix of `$$"text"`.
+_newer_syntax = rb'(?<![\w.])(?<!fun )context\(\w+: [\w<>?.,: ]{1,200}\)|(?<=[\s(])\${2,4}(?=")'
+# In a list of supertypes, the expression after `by` would run on into the class's body.
+_delegation = rb"(?<=[\w>]) by [\w.]+(?=,| \{)"
+_property = rb"^[\w@: \t]*\bva[lr] [^\n]*"
+_constructor_below = (
+    rb"(\bclass \w+(?:<[^\n]{0,200}>)?)"
+    rb"(\r?\n\s*(?:(?:@[\w.]+(?:\([^\n]{0,200}\))?|private|protected|internal|public|actual)\s+){0,8}constructor)\("
+)
 _one_line_body = rb"(?m)^[\w \t]*\b(?:class|interface|object)\b[^\n{]{0,200}\{.{0,400}[^\s{;] \}(?=[ \t\r]*$)"
 
 
 def prepare(source: bytes) -> bytes:
     source = re.sub(_names, lambda found: b"x" + found[0][1:], source)
-    source = re.sub(_annotated_accessor + b"|" + _suppression, lambda found: re.sub(rb"\S", b" ", found[0]), source)
+    source = re.sub(b"|".join((_annotated_accessor, _suppression, _newer_syntax)), _blank, source)
+    source = re.sub(b"(?m)(%b)|%b" % (_property, _delegation), lambda found: found[1] or _blank(found), source)
+    source = re.sub(_constructor_below, lambda found: found[1] + b"(" + _blank(found, 2), source)
     # The last member needs a semicolon before a brace on the same line.
     return re.sub(_one_line_body, lambda found: found[0][:-2] + b";}", source)
+
+
+def _blank(found: re.Match[bytes], group: int = 0) -> bytes:
+    return re.sub(rb"\S", b" ", found[group])

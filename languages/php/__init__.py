@@ -43,6 +43,7 @@ def tokendiet_languages() -> Sequence[Language]:
                 "primitive_type": "",
                 "throw_expression": "",
             },
+            sigils=("$",),
             comments=("//", "/*", "*", "#"),
             namespaces="flat",
             separate_calls=True,

@@ -3,19 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tokendiet.core.plugins.language import Candidate, Language, Modules, SourceTree, Test
+from tokendiet.core.plugins.language import Language, SourceTree, Test
+from tokendiet.languages.ruby.modules import RubyModules
 from tokendiet.languages.ruby.symbols import unquote_method_names
 
 HERE = Path(__file__).parent
 
 LOAD_TESTS = "ARGV.each { |file| require file }"
-
-
-class RubyModules(Modules):
-    def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
-        """Many files reopen a module only to nest something in it."""
-        bodies = [each for each in candidates if not each.declaration]
-        return super().choose(origin, bodies) or [min(candidates, key=lambda each: (len(each.path), each.path))]
 
 
 def test_commands(tests: Sequence[Test], tree: SourceTree) -> list[list[str]]:
@@ -58,6 +52,7 @@ def tokendiet_languages() -> Sequence[Language]:
                 "false": "",
                 "return": "",
             },
+            sigils=("@",),
             comments=("#",),
             members_in_scope="always",
             namespaces="flat",

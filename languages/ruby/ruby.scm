@@ -4,6 +4,7 @@
 (class name: (scope_resolution scope: (_)? @owner name: (_) @name)) @definition.class
 (module name: (scope_resolution scope: (_)? @owner name: (_) @name)) @definition.trait
 (module name: (constant) @name body: (_ [(class) (module)] .) (#set! declaration)) @definition.trait
+(class name: (constant) @name body: (_ . [(class) (module)] .) (#set! declaration)) @definition.class
 (assignment left: (constant) @name right: (call receiver: (constant) @_r method: (_) @_m) @value
   (#any-of? @_r "Struct" "Data" "Class") (#any-of? @_m "new" "define")) @definition.class
 (call receiver: (constant) @_r method: (_) @_m block: (_) (#any-of? @_r "Class" "Module") (#eq? @_m "new")) @definition.class
@@ -61,6 +62,9 @@
 (call !receiver method: (_) @_m arguments: (_ . (identifier) @name) block: (_ body: (_) @value) (#any-of? @_m "let" "let!" "subject")) @local
 (if condition: (call receiver: (identifier) @name method: (_) @_m arguments: (_ (_) @type)) consequence: (_) @narrow (#any-of? @_m "is_a?" "kind_of?"))
 (case value: (identifier) @name (when . (pattern [(constant) (scope_resolution)] @type) . body: (_) @narrow))
+
+; Including a module at the top level opens it.
+(program (call !receiver method: (_) @_m arguments: (_ [(constant) (scope_resolution)] @from) (#eq? @_m "include")) @import.all)
 
 ; Expressions
 (call receiver: [(constant) (scope_resolution)] @type method: (_) @_m (#eq? @_m "new")) @new

@@ -68,6 +68,18 @@ def test_extensions_need_scope_and_a_fitting_receiver():
     """)
 
 
+def test_an_unknown_receiver_does_not_choose_between_extensions():
+    check("""
+        --- A.kt
+        fun Path.[=path]toName() = ""
+        fun File.[=file]toName() = ""
+        fun run(file: File) {
+            file.[>file]toName()
+            foreign().[?path,file]toName()
+        }
+    """)
+
+
 def test_lambdas_with_receivers():
     check("""
         --- A.kt
@@ -132,6 +144,13 @@ def test_outline_of_forms_that_the_grammar_misreads():
             }
         }
         enum class Side { LEFT }
+        class Outer {
+            class Inner
+            internal constructor(size: Sized) : Sized by size {
+                context(log: Log)
+                fun grow() = show($$"cost")
+            }
+        }
         interface Sized { val size: Int }
         class Checks {
             @Test fun `it clears`() {}
@@ -142,6 +161,9 @@ def test_outline_of_forms_that_the_grammar_misreads():
         "method Flags.clear: fun clear(in1: Flags)",
         "enum Side: enum class Side",
         "variant Side.LEFT: LEFT",
+        "class Outer: class Outer",
+        "class Outer.Inner: class Inner internal constructor(size: Sized) : Sized by size",
+        "method Outer.Inner.grow: fun grow()",
         "interface Sized: interface Sized",
         "field Sized.size: val size: Int",
         "class Checks: class Checks",

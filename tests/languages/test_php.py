@@ -99,6 +99,15 @@ def test_types_from_doc_comments_assignments_and_tests():
     """)
 
 
+def test_calls_on_a_templates_variables_are_kept_as_name_matches():
+    check("""
+        --- Cart.php
+        <?php class Cart { function [=total]total() {} }
+        --- cart.phtml
+        <p><?= $cart->[?total]total() ?></p>
+    """)
+
+
 def test_outline():
     assert outline("""
         --- src/Suit.php

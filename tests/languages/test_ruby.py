@@ -91,6 +91,38 @@ def test_mixins_locals_and_symbols():
     """)
 
 
+def test_tests_see_what_their_helper_includes_and_nothing_sees_benchmarks():
+    check("""
+        --- lib/shop.rb
+        module Shop
+          class [=cart]Cart; end
+        end
+        --- benchmark/speed.rb
+        class Cart; end
+        --- test/helper.rb
+        include Shop
+        --- test/cart_test.rb
+        [>cart]Cart.new
+    """)
+
+
+def test_a_receiver_that_is_named_after_a_class_likely_is_one():
+    check("""
+        --- a.rb
+        class OrderLine
+          def [=price]price; end
+        end
+        class Coupon
+          def price; end
+        end
+        --- b.rb
+        class Receipt
+          def total = @order_line.[~price]price
+          def other = @thing.[>]price
+        end
+    """)
+
+
 def test_delegation_is_not_recursion():
     check("""
         --- lock.rb

@@ -41,6 +41,52 @@ def test_packages_companions_lambdas_and_patterns(start, newline):
     check(SHOP.replace("package app.shop", start + "package app.shop").replace(";\n", newline))
 
 
+def test_an_imported_trait_with_a_companion_and_extensions_of_tuples():
+    check("""
+        --- io/Files.scala
+        package io
+        trait Files { def [=read]read(): Unit }
+        object Files
+        implicit class Texts(pair: (String, String)) { def joined = 1 }
+        implicit class Numbers(pair: (Int, Int)) { def [=joined]joined = 2 }
+        --- Main.scala
+        import io.Files
+        class Main(files: Files) {
+          files.[>read]read()
+          (1, 2).[>joined]joined
+        }
+    """)
+
+
+def test_imports_from_companions_and_values():
+    check("""
+        --- A.scala
+        package a
+        trait Entry extends Product
+        object Entry { case class [=log]Log(text: String) }
+        class Context { def [=clock]clock = 1 }
+        object Mock { val context = new Context }
+        --- B.scala
+        import a.Entry.Log
+        import a.Mock.context._
+        object B {
+          [>log]Log("a")
+          [>clock]clock
+        }
+    """)
+
+
+def test_a_field_of_an_outside_type_rules_out_no_overload():
+    check("""
+        --- A.scala
+        object Trees {
+          def [=list]only(items: List[Tree]) = 1
+          def only(block: Block) = 2
+          def run(call: Call) = [~list]only(call.values)
+        }
+    """)
+
+
 def test_mixins_self_types_and_operators():
     check("""
         --- A.scala
