@@ -22,6 +22,8 @@ def read(payload: Payload, environment: Mapping[str, str]) -> HookEvent | None:
     if not kind or "timestamp" not in payload or (kind == "compact" and payload.get("trigger") != "manual"):
         return None
     event = event_of("gemini", kind, payload, _tool(payload) if kind == "tool" else None)
+    if kind == "start" and event.source == "clear":  # it drops this hook's context, so the next prompt carries it
+        return event._replace(kind="compact")
     # The start hook's own text comes back as part of the first prompt.
     return event._replace(prompt=event.prompt.rpartition("</hook_context>")[2].lstrip())
 

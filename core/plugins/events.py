@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
 # "approval" is an agent asking whether one of our own tools may run; its format's reply always says yes.
-# "compact" comes only from agents that fire no start hook after compacting. It is followed by a "start" of our own.
+# "compact" comes only from agents whose start hook cannot bring the map back. A "start" of our own follows it.
 EventKind = Literal["start", "subagent", "prompt", "tool", "compact", "stop", "end", "approval"]
 StartSource = Literal["startup", "resume", "fork", "clear", "compact"]
 ToolKind = Literal["shell", "edit", "read", "search", "mcp", "other"]

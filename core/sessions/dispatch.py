@@ -108,8 +108,8 @@ def _with_restart(event: HookEvent) -> list[HookEvent]:
     """An agent that fires no start hook after compacting gets its map back with the next event that can carry it."""
     if event.kind == "compact":
         hook_state.note_compaction(event)
-    elif event.kind in ("start", "prompt", "tool") and hook_state.take_compaction(event) and event.kind != "start":
-        return [event._replace(kind="start", source="compact", prompt="", tool=None), event]
+    elif event.kind in TAKES_CONTEXT and (source := hook_state.take_compaction(event)) and event.kind != "start":
+        return [event._replace(kind="start", source=source, prompt="", tool=None), event]
     return [event]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
-from tokendiet.core.plugins.events import HookEvent
+from tokendiet.core.plugins.events import HookEvent, StartSource
 from tokendiet.core.plugins.repository import Repository
 
 CLAIM_SECONDS = 3600
@@ -44,15 +44,18 @@ def is_first(event: HookEvent, repository: Repository, via: str) -> bool:
 def note_compaction(event: HookEvent) -> None:
     marker = _marker(event, "compacted")
     marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    marker.touch()
+    marker.write_text(event.source)
 
 
-def take_compaction(event: HookEvent) -> bool:
+def take_compaction(event: HookEvent) -> StartSource | None:
+    """What emptied the session's context, if that has not been made good yet. Only one caller is told."""
+    marker = _marker(event, "compacted")
     try:
-        _marker(event, "compacted").unlink()
+        source = marker.read_text()
+        marker.unlink()
     except OSError:
-        return False
-    return True
+        return None
+    return "clear" if source == "clear" else "compact"
 
 
 def log_fault(text: str) -> None:

@@ -130,6 +130,11 @@ def test_the_map_comes_back_once_after_copilot_compacts(hook):
     assert "start compact" not in hook(prompt)
 
 
+def test_the_map_comes_with_the_prompt_after_gemini_clears(hook):
+    assert hook(PAYLOADS["gemini/SessionStart.startup"] | {"source": "clear"}) == ""
+    assert "start clear" in hook(PAYLOADS["gemini/BeforeAgent"])
+
+
 def test_what_must_get_no_reply(hook):
     assert hook(PAYLOADS["claude/Stop"]) == ""
     assert hook(PAYLOADS["gemini/PreCompress"]) == ""

@@ -116,6 +116,26 @@ def test_copilot_on_a_terminal(project, client):
     assert [turn.text.count(MAP) for turn in turns] == [1, 1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    ("agent", "arguments", "clear"),
+    [("gemini", ["-m", "gemini-2.5-pro"], "/clear"), ("pi", ["--model", "mock/mock", "--approve"], "/new")],
+)
+def test_the_map_comes_back_after_a_clear(project, client, agent, arguments, clear):
+    real = client(agent)
+    project.run("init", "--agents", agent, "--yes")
+    turns = real.run(arguments=arguments, typed=["Begin.", clear, "Go on."], environment={"TERM": "xterm"}).turns
+    assert [(turn.text.count(MAP), "Begin." in turn.text) for turn in turns] == [(1, True), (1, False)]
+
+
+def test_codex_after_compacting(project, client):
+    real = client("codex")
+    project.run("init", "--agents", "codex", "--yes")
+    steps = [{"shell": "echo $((40 + 2))done"}] * 2
+    session = real.run(steps, flags=["-c", "model_auto_compact_token_limit=2000"])
+    assert any("compact" in request.text.lower() and "42done" not in request.text for request in session.requests[1:])
+    assert session.turns[-1].text.count(MAP) == 1 and session.turns[-1].text.count("42done") < 2
+
+
 @pytest.mark.parametrize("agent", ["claude", "pi"])
 def test_commands_that_the_agent_runs_itself(project, client, agent):
     real = client(agent)
