@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tokendiet.core.answers import name_search, targets
 from tokendiet.core.answers.budget import Answer, Item, Section, fit, plain
-from tokendiet.core.answers.listing import TOKENS_PER_PLACE, answer_with, list_files, place_of
+from tokendiet.core.answers.listing import TOKENS_PER_PLACE, answer_with, list_files, place_of, signature_of
 from tokendiet.core.answers.name_search import Found, Hit
 from tokendiet.core.answers.occurrences import occurrences
 from tokendiet.core.answers.query import Query, parse, path_filter
@@ -14,9 +14,10 @@ from tokendiet.core.answers.spelling import similar_names
 from tokendiet.core.answers.word_results import search_words
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.ranking import is_private
-from tokendiet.core.graph.roles import role_of
+from tokendiet.core.graph.roles import Role, role_of
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.index import facts as f
+from tokendiet.core.index import words
 
 MAX_SYMBOLS = 700
 MAX_CLASS_LINES = 60  # a longer class is outlined
@@ -99,9 +100,12 @@ def _undefined(graph: Graph, query: Query, found: Found, budget: int) -> Answer:
     """It may be text in the code, such as a key or a library's name, or a part of a name, or misspelt."""
     passing = " passes the filters" * (query.path is not None or query.filters_symbols)
     heading = f"No definition `{clip(query.text, 80)}`{passing}."
-    is_part = any(role_of(graph, hit.file) == "product" for hit in found.hits[:1])
-    if not is_part and not query.filters_symbols and (answer := _literal(graph, query, budget, heading + " ")):
-        return answer
+    is_word = len(words.pieces(query.text)) == 1
+    is_piece = is_word and any(role_of(graph, hit.file) == "product" for hit in found.hits[:1])
+    if not is_piece and not query.filters_symbols:
+        answer = _literal(graph, query, budget, heading + " ", _related(graph, found.hits, "product"))
+        if answer:
+            return answer
     hits = found.hits or _near(graph, query)
     if len(hits) == 1 and found.complete:
         return _exact(graph, hits, [], budget, f"{heading} Nearest:")
@@ -128,57 +132,61 @@ def _near(graph: Graph, query: Query) -> list[Hit]:
     return (cased or hits)[:MAX_LEADING]
 
 
-def _literal(graph: Graph, query: Query, budget: int, before: str = "") -> Answer | None:
+def _literal(graph: Graph, query: Query, budget: int, before: str = "", after: Sequence[Section] = ()) -> Answer | None:
     places, unread = occurrences(graph, query)
     beyond = f" ({unread} more files may have it; narrow with path:)" if unread else ""
     heading = f"{before}As text, on {len(places)} line{'s' * (len(places) > 1)}{beyond}:"
-    return (
-        answer_with([Section(heading)], places, budget, advice="narrow with path:, or raise budget") if places else None
-    )
+    advice = "narrow with path:, or raise budget"
+    return answer_with([Section(heading)], places, budget, advice=advice, after=after) if places else None
+
+
+def _related(graph: Graph, hits: list[Hit], role: Role) -> list[Section]:
+    names = list(dict.fromkeys(hit.name for hit in hits if role_of(graph, hit.file) == role))
+    more = ", ..." * (len(names) > MAX_RELATED)
+    return [Section(f"Similar names: {clip(', '.join(names[:MAX_RELATED]), 200)}{more}")] if names else []
 
 
 def _exact(graph: Graph, hits: list[Hit], related: list[Hit], budget: int, heading: str = "") -> Answer:
-    role = role_of(graph, hits[0].file)
-    names = list(dict.fromkeys(hit.name for hit in related[:MAX_SYMBOLS] if role_of(graph, hit.file) == role))
-    more = ", ..." * (len(names) > MAX_RELATED)
-    also = [Section(f"Similar names: {clip(', '.join(names[:MAX_RELATED]), 200)}{more}")] if names else []
+    also = _related(graph, related, role_of(graph, hits[0].file))
     main = [hit for hit in hits if role_of(graph, hit.file) == "product" and not hit.flags & (f.TEST | f.DECLARATION)]
     main = [hit for hit in main if hit.kind not in f.VALUE_KINDS and hit.kind != "constructor"] or main or hits
+    main = [hit for hit in main if hit.kind in f.CLASS_KINDS and not hit.is_inner] or main
     if len(main) > 1:
         return _listed(graph, Found(hits), budget, after=also)
-    symbol, *others = name_search.load(graph, [*main, *(hit for hit in hits if hit is not main[0])][: _limit(budget)])
-    body, whole = _body(graph, symbol)
-    items = [Item(f"  {title(other)}") for other in others]
-    cut = lambda left: f"cut: {left + len(hits) - 1 - len(items)} more; {NARROW}"  # noqa: E731
-    rest = [Section(f"{len(hits) - 1} more of that name:", items, cut, share=0.25)] if items else []
-    text, shown = fit([Section(heading), body, *rest, *also], budget)
-    listed = [symbol, *others[: shown[2] if rest else 0]]
-    first = symbol.definition.start
-    return Answer(
-        text,
-        {
-            "files": list(dict.fromkeys(each.path for each in listed)),
-            "symbols": [*map(describe, listed)],
-            "total": len(hits),
-        },
-        quoted=((symbol.path, first, first + shown[1] - 1),) if whole and shown[1] else (),
-        sites=len(listed) - whole,
+    # Its overload signatures and its constructors say nothing new.
+    others = [hit for hit in hits if hit is not main[0] and not (hit.file is main[0].file and _is_part(hit))]
+    symbol, *loaded = name_search.load(graph, [main[0], *others[: min(budget // TOKENS_PER_PLACE, MAX_SYMBOLS)]])
+    source, members = _body(graph, symbol)
+    rest = Section(
+        f"{len(others)} more of that name:" if others else "",
+        [Item(f"  {title(other)}") for other in loaded],
+        lambda left: f"cut: {left + len(others) - len(loaded)} more; {NARROW}",
+        share=0.25,
     )
+    text, (_, lines, _, shown, *_) = fit([Section(heading), source, members, rest, *also], budget)
+    listed, first = [symbol, *loaded[:shown]], symbol.definition.start
+    files = list(dict.fromkeys(each.path for each in listed))
+    data = {"files": files, "symbols": [*map(describe, listed)], "total": len(others) + 1}
+    return Answer(text, data, ((symbol.path, first, first + lines - 1),) if lines else (), sites=shown + (not lines))
 
 
-def _body(graph: Graph, symbol: Symbol) -> tuple[Section, bool]:
-    """Its source, or for a long class its members. The flag says which."""
+def _is_part(hit: Hit) -> bool:
+    return hit.kind == "constructor" or bool(hit.flags & f.DECLARATION)
+
+
+def _body(graph: Graph, symbol: Symbol) -> tuple[Section, Section]:
+    """Its source, unless it is a long class, and the members that the source does not show."""
     definition = symbol.definition
-    members = [each for each in symbol.children if each.kind not in f.VALUE_KINDS and not is_private(each)]
-    if symbol.kind not in f.TYPE_KINDS or definition.end - definition.start < MAX_CLASS_LINES or not members:
-        return source_section(graph, symbol), True
-    heading = "\n".join(filter(None, (title(symbol), definition.signature, definition.doc, "public members:")))
-    items = [Item(f"{member.name} {member.line}") for member in members]
-    return Section(heading, items, "cut: {} more members; raise budget".format, separator=", "), False
-
-
-def _limit(budget: int) -> int:
-    return min(budget // TOKENS_PER_PLACE, MAX_SYMBOLS)
+    members = graph.hierarchy.members(symbol) if symbol.kind in f.CLASS_KINDS else []
+    members = [each for each in members if each.kind not in f.VALUE_KINDS and not is_private(each)]
+    inside = {each for each in members if each.path == symbol.path and definition.start <= each.line <= definition.end}
+    if inside and definition.end - definition.start >= MAX_CLASS_LINES:
+        source = Section("\n".join(filter(None, (title(symbol), signature_of(symbol), definition.doc))))
+    else:
+        source, members = source_section(graph, symbol), [each for each in members if each not in inside]
+    items = [Item(f"{each.name} {f'{each.path}:' * (each.path != symbol.path)}{each.line}") for each in members]
+    cut = "cut: {} more members; raise budget".format
+    return source, Section("members:" if items else "", items, cut, separator=", ")
 
 
 def _listed(
@@ -211,6 +219,7 @@ def _like(graph: Graph, query: Query, budget: int) -> Answer:
     from tokendiet.core.answers.similar import similar
 
     models = [symbol for symbol in targets.resolve(graph, query.like) if symbol.index]
+    models = [symbol for symbol in models if not symbol.definition.flags & f.DECLARATION] or models
     if not models:
         return _nothing("\n".join(targets.not_found(graph, query.like)), budget)
     found, compared = similar(graph, models[0], query)

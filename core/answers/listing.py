@@ -32,19 +32,18 @@ def signature_of(symbol: Symbol, limit: int = MAX_SIGNATURE) -> str:
     signature = symbol.definition.signature
     for mark in symbol.unit.language.comments[:2]:
         signature = signature.partition(f" {mark} ")[0]
-    signature = signature.rstrip(" :;{(<[=,")
+    signature = " ".join(signature.split()).rstrip(" :;{(<[=,")
     return clip(signature if symbol.name in signature else f"{symbol.kind} {symbol.name} {signature}".strip(), limit)
 
 
 def place_of(symbol: Symbol) -> Place:
     """`41-44 def Cart.total(self) -> Money`."""
     signature, owner = signature_of(symbol), symbol.qualified.removesuffix(symbol.name)
-    if (
-        owner
-        and owner[:-1] not in signature.partition(f"{symbol.name}(")[0].replace("*", " ").replace(")", " ").split()
-    ):
-        at = signature.find(symbol.name + "(") if symbol.kind in f.CALLABLE_KINDS else -1
-        signature = signature[:at] + owner + signature[at:] if at >= 0 else f"{owner[:-1]}: {signature}"
+    before, opened, after = signature.partition(f"{symbol.name}(")
+    has_receiver = "(" in before and owner[:-1] in before
+    if owner and not has_receiver and owner != f"{symbol.name}.":
+        is_call = opened and symbol.kind in f.CALLABLE_KINDS
+        signature = before + owner + opened + after if is_call else f"{owner[:-1]}: {signature}"
     return Place(symbol.path, symbol.line, f"{span(symbol)} {signature}", symbol)
 
 

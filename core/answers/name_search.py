@@ -111,7 +111,7 @@ def _scan(
             lines += file.lines
     conditions = [f"{column} LIKE ?"] * len(patterns) + ["signature LIKE ?"] * len(types)
     if query.kinds:
-        tests = f" OR flags & {f.TEST}" if "test" in query.kinds else ""
+        tests = f" OR flags & {f.TEST} OR name LIKE 'test%'" if "test" in query.kinds else ""
         conditions.append(f"(kind IN ({', '.join('?' * len(query.kinds))}){tests})")
     sql = f"SELECT {_COLUMNS} FROM json_each(?) CROSS JOIN symbols ON {' AND '.join(['file = value', *conditions])}"
     values = [json.dumps(ids), *patterns, *(f"%{word}%" for word in types), *query.kinds]

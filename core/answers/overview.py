@@ -6,11 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from tokendiet.core.answers.map_text import Line, Overview, Subsystem, line_of
 from tokendiet.core.graph import ranking
 from tokendiet.core.graph.clusters import clusters
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.roles import Role, role_of
+from tokendiet.core.index import derived
+from tokendiet.core.index.parsing import digest_of
 from tokendiet.core.index.store import File
 
 MAX_ENTRY_POINTS = 5
@@ -18,6 +22,7 @@ MAX_NAMED_PARTS = 5
 MIN_CLUSTERED_FILES = 30
 MIN_PRODUCT_SHARE = 0.2
 MIN_SUBSYSTEM = 0.015  # of all lines
+KEPT_LINES = 200
 METHODS = 5
 METHODS_OF_FIRST = 10  # for the few classes at the top
 
@@ -34,6 +39,20 @@ class Effort(NamedTuple):
 
 WHOLE = Effort(90_000, 15_000, 30, 0)
 PART = Effort(12_000, 0, 8, 120)
+
+
+def whole_overview(graph: Graph, limit: int = KEPT_LINES) -> Overview:
+    """Of the whole repository. It is kept beside the index for as long as no file changes."""
+    files, index = list(graph.files.values()), graph.snapshot.store.file
+    if limit > KEPT_LINES:
+        return overview(graph, files, WHOLE, limit)
+    everything = (graph.all_files[path] for path in graph.snapshot.layout.ordered)
+    key = digest_of(msgspec.msgpack.encode([(file.path, file.pack, file.digest, file.skipped) for file in everything]))
+    kept = derived.load(index, "overview", tuple[bytes, Overview])
+    if not kept or kept[0] != key:
+        kept = key, overview(graph, files, WHOLE, KEPT_LINES)
+        derived.save(index, "overview", kept)
+    return msgspec.structs.replace(kept[1], lines=kept[1].lines[:limit])
 
 
 def overview(graph: Graph, files: Sequence[File], effort: Effort, limit: int) -> Overview:

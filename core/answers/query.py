@@ -44,7 +44,8 @@ class Query(NamedTuple):
 
     def allows(self, name: str, kind: str, flags: int, signature: str) -> bool:
         """Whether a definition passes the filters other than the path."""
-        if self.kinds and kind not in self.kinds and not ("test" in self.kinds and flags & f.TEST):
+        is_test = "test" in self.kinds and kind in f.CALLABLE_KINDS and (flags & f.TEST or name[:4].lower() == "test")
+        if self.kinds and kind not in self.kinds and not is_test:
             return False
         if not (self.takes or self.returns):
             return True
@@ -97,7 +98,8 @@ def split_signature(name: str, signature: str) -> tuple[str, str]:
 
 
 def _has(text: str, words: tuple[str, ...]) -> bool:
-    return not words or set(map(str.lower, words)) <= set(_word.findall(text.lower()))
+    """A word with a capital must match in case too."""
+    return all(word in _word.findall(text.lower() if word.islower() else text) for word in words)
 
 
 def _kinds(name: str) -> set[str]:

@@ -11,7 +11,7 @@ from tokendiet.core.answers.budget import Answer, Item, Section, plain
 from tokendiet.core.answers.listing import answer_with, paths_of, place_of
 from tokendiet.core.answers.map_text import write_map
 from tokendiet.core.answers.name_search import in_search_order
-from tokendiet.core.answers.overview import PART, WHOLE, overview
+from tokendiet.core.answers.overview import PART, overview, whole_overview
 from tokendiet.core.answers.query import path_filter
 from tokendiet.core.answers.scope import scope
 from tokendiet.core.answers.source import clip
@@ -65,8 +65,11 @@ def _paths(graph: Graph, spec: str, alone: bool) -> list[str]:
 
 
 def _map_of(graph: Graph, title: str, paths: Sequence[str], budget: int) -> Answer:
-    effort = WHOLE if len(paths) == len(graph.files) else PART
-    found = overview(graph, [graph.files[path] for path in paths], effort, min(budget // TOKENS_PER_LINE, MAX_LINES))
+    limit = min(budget // TOKENS_PER_LINE, MAX_LINES)
+    if len(paths) == len(graph.files):
+        found = whole_overview(graph, limit)
+    else:
+        found = overview(graph, [graph.files[path] for path in paths], PART, limit)
     text, shown = write_map(title, found, budget)
     data = msgspec.to_builtins(msgspec.structs.replace(found, lines=found.lines[: len(shown)]))
     return Answer(text, {"files": paths_of(shown), **data}, sites=len(shown))

@@ -62,7 +62,7 @@ def similar(graph: Graph, model: Symbol, query: Query) -> tuple[list[tuple[float
 
 def _candidates(graph: Graph, model: Symbol, names: set[str], query: Query) -> list[File]:
     """Its own file, the files that share its words, and then its neighbours."""
-    search = Search(graph, wording.read(" ".join(sorted(names, key=lambda name: (-len(name), name)))), query.path)
+    search = Search(graph, wording.read(" ".join(sorted(names, key=lambda name: (-len(name), name)))), query)
     paths = [model.path, *(match.file.path for match in search.shortlist()[: MAX_FILES // 2])]
     folder = model.path[: model.path.rfind("/") + 1]
     neighbours = (path for path in graph.files if path.startswith(folder))

@@ -12,6 +12,7 @@ MAX_LENGTH = 60
 NEIGHBOURS = 1500  # on each side, in alphabetical order
 MIN_SCORE = 80
 MAX_NAMES = 5
+MAX_ENDING = 3  # a stem that is shorter by more belongs to some other word
 
 
 def similar_names(graph: Graph, name: str) -> list[str]:
@@ -45,8 +46,8 @@ def corrected_word(graph: Graph, word: str) -> str | None:
         return None
     # The index has stems alone, and of the spellings that share one, the likeliest keeps the word's ending.
     spellings = {words.stem(each): each for each in _one_edit_from(word) if each.isalpha() and each[0] == word[0]}
-    spellings.pop(words.stem(word), None)
-    counts = postings.file_counts(graph, spellings)
+    shortest = len(word) - MAX_ENDING
+    counts = postings.file_counts(graph, (term for term in spellings if len(term) >= shortest))
     return spellings[max(counts, key=lambda term: (counts[term], term))] if counts else None
 
 

@@ -18,7 +18,7 @@ QUOTED_FILES = 3  # whose definitions come with their best line
 FILE_MARGIN = 6  # a file that scores this much below the best is left out
 SYMBOL_SHARE = 0.5  # as is a definition with less than this share of its file's best score
 MAX_QUOTE = 110
-MAX_CORRECTED_WORDS = 4  # in a longer text, an unknown word is more likely new than misspelt
+MAX_CORRECTED_WORDS = 3  # in a longer text, an unknown word is more likely new than misspelt
 MAX_UNKNOWN = 8
 
 
@@ -29,12 +29,12 @@ class Results(NamedTuple):
 
 def search_words(graph: Graph, query: Query) -> Results:
     text, remarks = query.text, []
-    search = Search(graph, wording.read(text), query.path)
+    search = Search(graph, wording.read(text), query)
     suspects = _unknown(search) if len(search.wording.spelled) <= MAX_CORRECTED_WORDS else []
     corrections = {word: better for word in suspects if (better := corrected_word(graph, word))}
     if corrections:
         remarks.append("Also tried " + ", ".join(f"{better} for {word}" for word, better in corrections.items()) + ".")
-        search = Search(graph, wording.read(" ".join([text, *corrections.values()])), query.path)
+        search = Search(graph, wording.read(" ".join([text, *corrections.values()])), query)
     if unknown := [word for word in _unknown(search) if word not in corrections]:
         remarks.append(f"No source file has: {clip(', '.join(unknown[:MAX_UNKNOWN]))}.")
     return Results(_places(graph, search, query), remarks)

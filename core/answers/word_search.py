@@ -7,10 +7,10 @@ import heapq
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable
 from typing import NamedTuple
 
 from tokendiet.core.answers import postings
+from tokendiet.core.answers.query import Query
 from tokendiet.core.answers.wording import Wording
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.ranking import used_by
@@ -61,7 +61,7 @@ class Match(NamedTuple):
 
 
 class Search:
-    def __init__(self, graph: Graph, wording: Wording, allowed: Callable[[str], bool] | None = None) -> None:
+    def __init__(self, graph: Graph, wording: Wording, query: Query) -> None:
         self.graph, self.wording = graph, wording
         self.counts = postings.file_counts(graph, wording.terms)
         rarities = {term: postings.rarity(graph, count) for term, count in self.counts.items()}
@@ -71,7 +71,8 @@ class Search:
         self.words = sorted(
             (term for term in self.counts if wording.terms[term] == "word"), key=self.counts.__getitem__
         )
-        self._among = allowed and {file.id for path, file in graph.files.items() if allowed(path)}
+        self._among = query.path and {file.id for path, file in graph.files.items() if query.path(path)}
+        self._wants_tests = "test" in query.kinds
         self._functions: dict[str, dict[int, float]] = {}
 
     def shortlist(self) -> list[Match]:
@@ -167,7 +168,7 @@ class Search:
         return {
             "file name": bool(own) and (words.joined(name) in terms or all(term in terms for term in own)),
             "size": math.log(file.lines + 20),
-            "test": role == "test",
+            "test": role == "test" and not self._wants_tests,
             "aside": role in ("auxiliary", "vendored"),
         }
 

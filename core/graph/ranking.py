@@ -78,13 +78,20 @@ def _top_level(unit: Unit) -> list[Symbol]:
     found = [
         index for index in found if definitions[index].kind != "namespace" and not definitions[index].flags & f.TEST
     ]
+    found = [index for index in found if definitions[definitions[index].parent].kind != "extension"]
     found.sort(key=lambda index: definitions[index].start - definitions[index].end)
     return [unit.symbol(index) for index in found[:MAX_PER_FILE]]
 
 
 def in_order(votes: dict[Symbol, float]) -> list[Symbol]:
     """Size counts as well as use, which keeps small helpers that everything calls from the top."""
-    scores = {symbol: count**0.5 * substance(symbol) for symbol, count in votes.items()}
+    apart: dict[Unit, dict[str, int]] = {
+        unit: _methods_apart(unit) for unit in {each.unit for each in votes if each.kind in f.CLASS_KINDS}
+    }
+    scores = {
+        symbol: count**0.5 * _substance(symbol, apart.get(symbol.unit, {}).get(symbol.name, 0))
+        for symbol, count in votes.items()
+    }
     files: Counter[str] = Counter()
     folders: Counter[str] = Counter()
     seen = set()
@@ -100,13 +107,13 @@ def in_order(votes: dict[Symbol, float]) -> list[Symbol]:
     return sorted(scores, key=lambda each: (-scores[each], each.path, each.index))
 
 
-def substance(symbol: Symbol) -> float:
+def _substance(symbol: Symbol, methods_apart: int = 0) -> float:
     definition = symbol.definition
     lines = definition.end - definition.start + 1
     if symbol.kind in f.VALUE_KINDS:
         lines = min(lines, 10)  # a long table is no more important than a short one
     elif symbol.kind in f.CLASS_KINDS:
-        lines = max(lines, 10) + 10 * _methods_apart(symbol)
+        lines = max(lines, 10) + 10 * methods_apart
     else:
         lines = min(lines, LARGE_FUNCTION)
     weight = KIND_WEIGHTS.get(symbol.kind, 1) * (0.4 if is_private(symbol) else 1)
@@ -124,7 +131,7 @@ def key_methods(graph: Graph, symbol: Symbol, users: Sequence[Unit]) -> list[str
     for member in graph.hierarchy.members(symbol) if symbol.kind in f.CLASS_KINDS else ():
         if member.kind == "method" and member.name.isidentifier() and not is_private(member):
             used = sum(member.name in unit.facts.references for unit in users[:50])
-            scores[member.name] = (used + 0.3) * substance(member)
+            scores[member.name] = (used + 0.3) * _substance(member)
     return sorted(scores.keys() - symbol.unit.language.constructors, key=lambda name: (-scores[name], name))
 
 
@@ -135,10 +142,11 @@ def mentions(graph: Graph, name: str) -> int:
     return count
 
 
-def _methods_apart(symbol: Symbol) -> int:
-    """Those that its file defines outside its own lines, as in an `impl` block."""
-    definitions = symbol.unit.facts.definitions
-    return sum(definitions[definitions[index].parent].name == symbol.name for index in symbol.unit.children.get(0, ()))
+def _methods_apart(unit: Unit) -> Counter[str]:
+    """For each type, how many methods the file defines outside the type's own lines, as in an `impl` block."""
+    definitions = unit.facts.definitions
+    parents = (definitions[index].parent for index in unit.children.get(0, ()))
+    return Counter(definitions[parent].name for parent in parents if parent)
 
 
 def used_by(graph: Graph, unit: Unit, names: Container[str] | None = None) -> Iterator[Symbol]:
@@ -179,8 +187,9 @@ def _outermost(resolver: Resolver, value: Value) -> Symbol | None:
             break
         symbol = max(value.symbols, key=lambda each: not each.definition.flags & f.DECLARATION)
         if not symbol.definition.flags & f.HIDDEN:
+            symbol = resolver.members.whole(symbol.container) if symbol.container.kind == "extension" else symbol
             while symbol.parent.index and symbol.parent.kind != "namespace":
                 symbol = symbol.parent
-            return symbol
+            return None if symbol.kind == "extension" else symbol
         value = resolver.contents(value)
     return None

@@ -22,7 +22,6 @@ from tokendiet.core.tokens import estimate
 
 TITLE = "# Repository map"
 MAX_BYTES = 8000
-MAX_LINES = 200
 PATIENCE = Patience(files=IN_PROCESS_FILES, seconds=0.2)
 RANKED_AFRESH = 100  # files; so few are ranked at every start
 MAX_DRIFT = 0.05  # the share of files that may differ from those that were ranked
@@ -94,9 +93,9 @@ def _current(graph: Graph) -> Overview:
     if kept and len(contents) > RANKED_AFRESH and _is_close(graph, kept, contents):
         return _with_lines(kept.overview, lambda line: _moved(graph, line, kept.digests[line.path]))
 
-    from tokendiet.core.answers.overview import WHOLE, overview
+    from tokendiet.core.answers.overview import whole_overview
 
-    fresh = overview(graph, list(graph.files.values()), WHOLE, MAX_LINES)
+    fresh = whole_overview(graph)
     digests = {line.path: graph.files[line.path].digest for line in fresh.entry_points + fresh.lines}
     derived.save(index, KEPT, Kept(fresh, digests, contents))
     return fresh

@@ -43,6 +43,8 @@ from tokendiet.core.plugins.errors import UserError
         ("kind:classes path:money,coupon", ["Coupon", "Money"]),
         ("takes:Coupon", ["Cart.total"]),
         ("takes:money returns:Money kind:function", ["round_half_even"]),
+        ("takes:Amount", []),
+        ("kind:test discount", ["test_discount_lapses_at_midnight"]),
         ("returns:None", ["Cart.save"]),
         ("midnight discount kind:method", ["Coupon.apply"]),
         ("like:sum_prices", ["add_weights"]),
@@ -76,6 +78,13 @@ def test_a_long_class_is_outlined(project):
     text = find(project.write({"a.py": f"class Long:\n{methods}"}), "Long").text
     assert "step39 80" in text
     assert "body" not in text
+
+
+def test_methods_that_stand_apart_from_their_type(project):
+    project.write({"go.mod": "module m\n", "a.go": "package m\n\ntype Pool struct{}\n\nfunc (Pool) Get() {}\n"})
+    project.write({"b.go": "package m\n\nfunc (p *Pool) Put() {}\n"})
+    assert find(project, "Pool").text.endswith("3\ttype Pool struct{}\nmembers: Get 5, Put b.go:3")
+    assert "5 func (Pool) Get()" in find(project, "kind:method").text
 
 
 def test_words_find_a_comment_and_prefer_the_product_to_its_test(shop):

@@ -3,7 +3,7 @@ import json
 import pytest
 import tiktoken
 
-from tests.search.conftest import modules, names, repo_map
+from tests.search.conftest import SHOP, modules, names, repo_map
 
 
 def test_a_small_repository(shop):
@@ -85,6 +85,13 @@ def test_a_task_gives_likely_files_and_near_names(shop):
     answer = repo_map(shop, "round_half_evn should follow the tax office")
     assert "round_half_evn (nearest: round_half_even)" in answer.text
     assert answer.data["files"][0] == "shop/money.py"
+
+
+def test_a_kept_ranking_gives_way_to_any_change(shop):
+    first = repo_map(shop).text
+    assert repo_map(shop).text == first
+    assert "def refund()" in repo_map(shop.write({"shop/shipping.py": "def refund(): pass\n"})).text
+    assert repo_map(shop.write(SHOP)).text == first
 
 
 def test_an_empty_repository(project):
