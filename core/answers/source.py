@@ -8,7 +8,7 @@ from tokendiet.core.graph.snapshot import Symbol
 
 MAX_SOURCE_LINE = 500
 MAX_EXCERPT = 140
-MAX_CACHED_FILES = 200
+MAX_CACHED_FILES = 64
 
 
 def lines_of(graph: Graph, path: str) -> list[str]:

@@ -104,7 +104,7 @@ def near_matches(graph: Graph, spec: str) -> list[Symbol]:
     found = [
         each for name in _closest(last, sorted({each.name for each in nearby})) for each in nearby if each.name == name
     ]
-    for name in () if found else _closest(last, _all_names(graph)):
+    for name in () if found else _spellings(graph, last):
         found += _named(graph, name, [])[:2]
     return list(dict.fromkeys(found))[:NEAR_MATCHES]
 
@@ -220,11 +220,11 @@ def _inherited(graph: Graph, parts: Sequence[str], paths: Sequence[str]) -> list
     return list(dict.fromkeys(found))
 
 
-def _all_names(graph: Graph) -> list[str]:
-    if "names" not in graph.cache:
-        graph.cache["names"] = sorted({name for (name,) in graph.db.execute("SELECT name FROM symbols")})
-    names: list[str] = graph.cache["names"]
-    return names
+def _spellings(graph: Graph, name: str) -> list[str]:
+    from tokendiet.core.answers.spelling import similar_names
+
+    rows = graph.db.execute("SELECT DISTINCT name FROM symbols WHERE name = ? COLLATE NOCASE", (name,))
+    return sorted(each for (each,) in rows)[:NEAR_MATCHES] or similar_names(graph, name)
 
 
 def _closest(wanted: str, names: Sequence[str]) -> list[str]:

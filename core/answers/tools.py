@@ -15,7 +15,7 @@ from tokendiet.core.settings import BUDGETS
 from tokendiet.core.tokens import estimate
 
 MAX_ARGUMENT = 20_000
-MAX_REMEMBERED = 100
+MAX_REMEMBERED = 500
 
 # Each module has a function of the tool's name. It takes the graph, the tool's parameters in order, and the budget.
 MODULES = {
@@ -38,12 +38,13 @@ def call(
     patience: Patience | None = None,
     progress: Progress | None = None,
 ) -> Answer:
-    """Answers from the code as it is on disk now, and records what was served."""
+    """Answers from the code as it is on disk now, and records what was served. Only a command gets the data."""
     values = _checked(name, arguments)
 
     def question(graph: Graph) -> tuple[Answer, int]:
         budget = _number("budget", arguments.get("budget")) or workspace.settings[TOOLS[name].budget]
-        return _remembered(graph, name, (*values, min(max(budget, BUDGETS[0]), BUDGETS[1])))
+        run = _remembered if via == "tool" else _answer
+        return run(graph, name, (*values, min(max(budget, BUDGETS[0]), BUDGETS[1])))
 
     answer, tokens = workspace.ask(question, patience or Patience(), progress)
     details: dict[str, Any] = {"quoted": answer.quoted, "sites": answer.sites, "notes": answer.notes}
@@ -59,18 +60,23 @@ def warm(graph: Graph) -> None:
         graph.snapshot.language(language)
 
 
+def _answer(graph: Graph, name: str, values: tuple[object, ...]) -> tuple[Answer, int]:
+    answer: Answer = getattr(import_module(f"{__package__}.{MODULES[name]}"), name)(graph, *values)
+    return answer, estimate(answer.text)
+
+
 def _remembered(graph: Graph, name: str, values: tuple[object, ...]) -> tuple[Answer, int]:
     known: dict[object, tuple[Answer, int]] = graph.cache.setdefault("answers", {})
     key = name, values, store.revision(graph.repository)
     if key in known:
         return known[key]
-    answer: Answer = getattr(import_module(f"{__package__}.{MODULES[name]}"), name)(graph, *values)
-    result = answer, estimate(answer.text)
+    answer, tokens = _answer(graph, name, values)
+    answer = answer._replace(data={})
     if answer.lasting:
         if len(known) >= MAX_REMEMBERED:
-            known.clear()
-        known[key] = result
-    return result
+            del known[next(iter(known))]
+        known[key] = answer, tokens
+    return answer, tokens
 
 
 def _checked(name: str, arguments: Mapping[str, object]) -> list[str | int]:

@@ -1,5 +1,6 @@
 """What the commands that mirror the tools have in common."""
 
+import gc
 import json
 import os
 import re
@@ -23,6 +24,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def ask(options: Namespace, tool: str, **arguments: object) -> int:
     """Prints a tool's answer."""
+    gc.set_threshold(200_000)  # nearly all that one question allocates lives until the process ends
     from tokendiet.core.answers import tools
     from tokendiet.core.index.workspace import Workspace
 
@@ -30,6 +32,7 @@ def ask(options: Namespace, tool: str, **arguments: object) -> int:
     with progress_bar() as progress:
         answer = tools.call(workspace, tool, {**arguments, "budget": options.budget}, via="command", progress=progress)
     print(json.dumps(answer.data, indent=2) if options.format == "json" else _controls.sub("?", answer.text))
+    gc.freeze()  # spares the collection at exit
     return int("error" in answer.data)
 
 

@@ -31,9 +31,9 @@ def serve(directory: str) -> None:
 
     from tokendiet.core.server.sdk import run
 
-    # The SDK's objects live for ever, and the graph's hold few cycles, so collections need not look at them often.
+    # The SDK's objects live for ever, and a graph's until a file changes, so collections need not look at them often.
     gc.freeze()
-    gc.set_threshold(50_000, 5, 5)
+    gc.set_threshold(20_000, 3, 3)
     gc.enable()
     service.start()
     run(wire, service)

@@ -113,7 +113,7 @@ def test_a_removed_c_function_is_found_without_disturbing_the_index(project):
     )
     edit(project.commit(), "a.c", "int one(void) { return 1; }\n", "")
     with closing(Workspace(project.repository)) as workspace:
-        assert [use["of"] for use in tools.call(workspace, "impact", {}, via="tool").data["broken"]] == ["one"]
+        assert [use["of"] for use in tools.call(workspace, "impact", {}, via="command").data["broken"]] == ["one"]
         assert workspace.ask(lambda graph: [each.line for each in graph.named("one") + graph.named("two")]) == [1]
 
 
