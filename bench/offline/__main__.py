@@ -1,0 +1,131 @@
+"""Answer locate, understand, impact and orient tasks with tokendiet, and with ripgrep and reads that really run.
+
+docs/savings.md gives the method. Each repository is measured on a copy.
+"""
+
+import argparse
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bench import corpus
+from bench.accuracy import TRUTH
+from bench.offline import tasks
+from bench.offline.measure import KINDS, LINE_ONLY, Measured, Result, measure
+from bench.offline.shell import run
+from bench.scoring import read_truth
+
+SIDES = ("ours", "careful", "whole", "floor")
+ESTIMATED = ("locate", "understand", "impact")  # the report gives maps no credit
+
+
+def total(results: Iterable[Result], *kinds: str) -> Counter[str]:
+    return sum((result.figures for result in results if result.kind in kinds), Counter())
+
+
+def share(figures: Counter[str], part: str, whole: str) -> str:
+    return f"{figures[part] / figures[whole]:.2f}" if figures[whole] else "-"
+
+
+def print_row(*cells: object) -> None:
+    print(f"{cells[0]:<18}" + "".join(f"{cell:>11}" for cell in cells[1:]))
+
+
+def print_costs(results: Sequence[Result]) -> None:
+    print(f"{'':<29}{'tokens':-^44}{'our change against':-^33}{'calls':-^22}{'tasks we':>11}")
+    print_row("", "tasks", *SIDES, *SIDES[1:], *SIDES[:2], "lost")
+    for label, kinds in [*((kind, [kind]) for kind in KINDS), ("all", KINDS), ("(line only)", [LINE_ONLY])]:
+        each = total(results, *kinds)
+        sizes = [each[f"{side} tokens"] for side in SIDES]
+        changes = [f"{sizes[0] / size - 1:+.0%}" if size else "-" for size in sizes[1:]]
+        print_row(label, each["tasks"], *sizes, *changes, each["ours calls"], each["careful calls"], each["lost"])
+
+
+def print_findings(results: Sequence[Result]) -> None:
+    each = total(results, *KINDS)
+    print(
+        f"calls: {share(each, 'ours calls', 'careful calls')} of careful's; tasks left to ripgrep: {each['gave_up']}\n"
+        f"recall of {each['uses']} uses: ours {share(each, 'ours uses', 'uses')} "
+        f"({share(each, 'ours listed', 'uses')} with name matches), careful {share(each, 'careful uses', 'uses')}\n"
+        f"recall of {each['key']} key definitions: ours {share(each, 'ours key', 'key')}, "
+        f"careful {share(each, 'careful key', 'key')}"
+    )
+    for label, side in (("careful", "careful"), ("typical", "whole")):
+        ratios = (f"{kind} {share(total(results, kind), f'{side} estimate', f'{side} tokens')}" for kind in ESTIMATED)
+        each = total(results, *ESTIMATED)
+        print(
+            f"report's {label} estimate / executed: {share(each, f'{side} estimate', f'{side} tokens')} "
+            f"({', '.join(ratios)}); high in {each[f'{side} high']} of {each['tasks']} tasks"
+        )
+
+
+def print_overhead(measured: Measured) -> None:
+    each, overhead = total(measured.results, *KINDS), measured.schemas + measured.start_map
+    saved = (each["careful tokens"] - each["ours tokens"]) / each["tasks"]
+    repaid = f"repaid after {overhead / saved:.1f} tasks" if saved > 0 else "never repaid"
+    print(f"each session adds {measured.schemas} (schemas, instructions) + {measured.start_map} (map): {repaid}")
+
+
+def print_losses(results: Iterable[Result], count: int) -> None:
+    def excess(result: Result) -> int:
+        return result.figures["ours tokens"] - result.figures["careful tokens"]
+
+    def missed(result: Result) -> int:
+        return result.figures["uses"] - result.figures["ours uses"]
+
+    counted = [result for result in results if result.kind in KINDS]
+    for size, unit in ((excess, "more tokens"), (missed, "uses missed")):
+        for result in sorted(filter(lambda each: size(each) > 0, counted), key=size, reverse=True)[:count]:
+            print(f"  {size(result)} {unit}: {result.kind} {result.subject}")
+
+
+@contextmanager
+def scratch_copy(name: str) -> Iterator[Path]:
+    folder = corpus.get(name) if name in corpus.corpora() else Path(name)
+    with TemporaryDirectory() as scratch:
+        # Without .git, a worktree's copy cannot write to the original's ledger.
+        skipped = shutil.ignore_patterns(".git", ".tokendiet", "node_modules", ".venv")
+        root = shutil.copytree(folder, Path(scratch).resolve() / "copy", symlinks=True, ignore=skipped)
+        run(root, "git init -q")
+        yield root
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench.offline", description=__doc__)
+    parser.add_argument("names", nargs="+", metavar="REPO", help=f"a folder, or one of {' '.join(corpus.corpora())}")
+    parser.add_argument("--symbols", type=int, default=50, metavar="N", help="how many to draw from each repository")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--losses", type=int, default=3, metavar="N", help="show the N worst tasks")
+    options = parser.parse_args(arguments)
+    if unknown := [name for name in options.names if name not in corpus.corpora() and not Path(name).is_dir()]:
+        parser.error(f"neither a corpus nor a folder: {', '.join(unknown)}")
+    if options.symbols < 1:
+        parser.error("--symbols must be 1 or more")
+    if not shutil.which("rg"):
+        parser.error("the baselines need ripgrep (rg) on PATH")
+
+    everything: list[Result] = []
+    for name in options.names:
+        with scratch_copy(name) as root:
+            definitions = tasks.from_truth(root, read_truth(TRUTH[name])) if name in TRUTH else tasks.from_text(root)
+            if not definitions:
+                parser.error(f"{name} has no definitions that start with def, class, func, function or fn")
+            measured = measure(root, definitions, options.symbols, options.seed)
+        print(f"# {name}: drawn from {len(definitions)} definitions" + ", no compiler truth" * (name not in TRUTH))
+        print_costs(measured.results)
+        print_findings(measured.results)
+        print_overhead(measured)
+        print_losses(measured.results, max(options.losses, 0))
+        print(flush=True)
+        everything += measured.results
+    if len(options.names) > 1:
+        print("# together")
+        print_costs(everything)
+        print_findings(everything)
+
+
+if __name__ == "__main__":
+    main()
