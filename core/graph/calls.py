@@ -119,7 +119,8 @@ class Calls:
         if not parameters or (position >= len(parameters) and not symbol.definition.flags & f.VARIADIC):
             return None
         declared = self.resolver.value(symbol.unit, parameters[min(position, len(parameters) - 1)])
-        if position == len(arguments or ()) - 1 and self.as_function(declared) is None:
+        ends_in_lambda = arguments and unit.facts.expressions[arguments[-1]][0] == f.FUNCTION
+        if ends_in_lambda and position == len(arguments) - 1 and self.as_function(declared) is None:
             declared = self.resolver.value(symbol.unit, parameters[-1])  # a trailing lambda skips defaults
         return v.substitute(declared, self._bindings(unit, callee, chosen, arguments))
 
