@@ -76,8 +76,8 @@
 
 ; Expressions
 (call function: (identifier) @_f arguments: (argument_list . (_)? @type) (#eq? @_f "super")) @super
-(call function: (_) @_f arguments: (argument_list . (_) @value) (#match? @_f "^(copy\\.)?(deep)?copy$")) @same
-(call function: (_) @_f arguments: (argument_list . (_) @type) (#match? @_f "^(t\\.|typing\\.)?cast$")) @cast
+(call function: (_) @_f arguments: (argument_list . (_) @value) (#any-of? @_f "copy" "deepcopy" "copy.copy" "copy.deepcopy")) @same
+(call function: (_) @_f arguments: (argument_list . (_) @type) (#any-of? @_f "cast" "t.cast" "typing.cast")) @cast
 (call function: (_) @callee) @call
 (decorator (identifier) @reference.call)
 (decorator (attribute) @reference.call)
