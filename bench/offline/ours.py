@@ -68,7 +68,7 @@ class Ours:
         if not (asked := self._ask("impact", "target", wanted)):
             self.gave_up = True
             self.shell.impact(wanted)
-        elif any(each.text.startswith("cut:") and "uses" in each.heading for each in listed(self.answers[-1].text)):
+        elif any(not each.path and each.heading.startswith("uses") for each in listed(self.answers[-1].text)):
             self._call("impact", target=asked, depth=1, budget=RAISED_BUDGET)
 
     def orient(self, folder: Folder) -> None:
@@ -107,7 +107,7 @@ class Ours:
 
 
 def listed(text: str) -> Iterator[Listed]:
-    """The places in a reply's lists, and its marks of a cut."""
+    """The places in a reply's lists, and its marks of a cut, which have no path."""
     heading = path = ""
     for row in text.split("\n"):
         if row.startswith("cut:"):
@@ -132,7 +132,8 @@ def _is_about(text: str, wanted: Definition) -> bool:
 
 def _mentions(text: str, wanted: Definition) -> bool:
     inline = [(path, int(first), int(last or first)) for path, first, last in _mention.findall(text)]
-    return any(_holds(wanted, *place) for place in inline + [each[1:4] for each in listed(text)])
+    places = inline + [each[1:4] for each in listed(text)]
+    return _is_about(text, wanted) or any(_holds(wanted, *place) for place in places)
 
 
 def _holds(wanted: Definition, path: str, first: int, last: int) -> bool:

@@ -18,7 +18,9 @@ DEFINED = r"^\s*((export|pub|public|async|final|abstract) )*(def|class|func|func
 SOURCE_TYPES = ("py", "js", "ts", "go", "rust", "ruby", "php", "java", "cpp", "csharp", "scala", "swift", "lua")
 
 _type = re.compile(r"(?:[\w()]+ )*?(?:class|interface|struct|enum|trait|impl(?:<.*?>)?(?: \S+ for)?) (\w+)")
+_go_type = re.compile(r"type (\w+) (?:struct|interface)\b")
 _receiver = re.compile(r"func \((?:\w+ )?\*?(\w+)")
+_label = re.compile(r"(?!else:|try:|except:|finally:)\w+:\s*(//.*)?$|#")  # or a directive: indented by other rules
 
 
 class Definition(NamedTuple):
@@ -56,7 +58,8 @@ def from_truth(root: Path, truth: Links) -> list[Definition]:
         ]
         uses = frozenset(site for target in named for site in callers[target])
         if options := [_definition(root, name, *target, uses) for target in named]:
-            body = max(options, key=lambda each: (each.end - each.line, each.line))  # not a prototype or an overload
+            last_in_file = {each.path: each for each in options}  # a body follows its overloads
+            body = max(last_in_file.values(), key=lambda each: each.end - each.line)  # and is longer than its prototype
             found.setdefault((body.path, body.line, name), body)
     return [found[key] for key in sorted(found)]
 
@@ -89,7 +92,8 @@ def _definition(root: Path, name: str, path: str, line: int, uses: frozenset[Tar
     lines = lines_of(root / path)
     text = lines[line - 1].strip()
     is_type = bool((declared := _type.match(text)) and declared[1] == name)
-    owner = _receiver.match(text) or _type.match(_enclosing(lines, line))
+    outer = _enclosing(lines, line)
+    owner = _receiver.match(text) or _go_type.match(outer) or _type.match(outer)
     return Definition(owner[1] if owner else "", name, path, line, _end(lines, line), is_type, uses)
 
 
@@ -107,7 +111,7 @@ def _end(lines: Sequence[str], line: int) -> int:
     """By indentation, as a reader sees it."""
     depth, end = _indent(lines[line - 1]), line
     for number, text in enumerate(lines[line:], line + 1):
-        if text.strip():
+        if text.strip() and not _label.match(text.strip()):
             continues = _indent(text) == depth and re.match(r"[)\]{}>]|(end|where)\b", text.strip())
             if _indent(text) <= depth and not continues:
                 break
