@@ -29,7 +29,7 @@ Mechanism = Literal[
     "redirect",
     "handoff",
     "pruned",  # schemas left out of every request of a session: record it at the session's start
-    "helper",  # what a model helper used
+    "helper",  # what a model helper cost, in uncached input tokens
 ]
 Span = tuple[str, int, int]  # a path from the root, and the first and last line
 

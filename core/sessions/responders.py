@@ -1,6 +1,7 @@
 """Which mechanisms answer which hook event. Each is imported only when its event comes and its switch is on."""
 
 import os
+import re
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 # Claude Code swaps hook output over 10,000 characters for a short preview. The instructions may follow ours.
 CONTEXT_BYTES = 9_000
 HELPER_MARK = "TOKENDIET_HELPER"  # set for an agent that one of our model helpers runs
+NOTE_LINE = r"(?m)^note \d+ on "  # counted in the text as sent, since its end may have been cut
 
 
 class Responder(NamedTuple):
@@ -71,7 +73,8 @@ def _book(repository: Repository, event: HookEvent, mechanism: "Mechanism", cont
     from tokendiet.core.sessions import ledger
     from tokendiet.core.tokens import estimate
 
-    ledger.record(repository, mechanism, estimate(context), agent=event.agent, session=event.session)
+    notes = len(re.findall(NOTE_LINE, context))
+    ledger.record(repository, mechanism, estimate(context), agent=event.agent, session=event.session, notes=notes)
 
 
 def _whole_lines(text: str, room: int) -> str:

@@ -1,9 +1,14 @@
 import os
+import subprocess
+import time
 
 import pytest
 
 from tests.learning.conftest import edited, ran
+from tests.report.support import ClaudeSession
 from tokendiet.core.sessions import ledger
+from tokendiet.core.sessions.helpers.ask import ask
+from tokendiet.core.settings import load_settings
 
 CALLS = [ran("tox -e unit", "ERROR: bad key 'hunter2'", 1), edited("a.py"), ran("./scripts/check --token hunter2")]
 
@@ -56,3 +61,19 @@ def test_the_judge_is_asked_once_a_turn(sessions, cli, model, answer, redirects)
     replies = [sessions.tool(call, session=session) for call in changing_failures(10)]
     assert sum(bool(reply.context) for reply in replies) == redirects
     assert asked.read_text().count("STUCK or PROGRESS") == 1
+
+
+def test_a_helper_is_booked_at_cache_and_output_prices(project, model, monkeypatch):
+    model("")
+    repository = project.repository
+    settings, run = load_settings(repository), subprocess.run
+
+    def billing(command, **options):
+        if command[0].endswith("claude"):
+            session = ClaudeSession(options["cwd"]).prompt(time.time())
+            session.reply(time.time(), fresh=7, read=10_000, write=100, output=20)
+        return run(command, **options)
+
+    monkeypatch.setattr(subprocess, "run", billing)
+    ask(repository, settings, "claude", "s1", "judge", "Stuck?")
+    assert [entry.tokens for entry in ledger.entries(repository)] == [7 + 1000 + 125 + 100]

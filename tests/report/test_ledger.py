@@ -5,8 +5,11 @@ from functools import partial
 import pytest
 
 from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.events import HookEvent
 from tokendiet.core.sessions import ledger
 from tokendiet.core.sessions.report import baselines
+from tokendiet.core.sessions.responders import respond
+from tokendiet.core.settings import load_settings
 
 FIRST_FORMAT = '\n[1,1798897026.5,"tool",310,"claude","s1","symbol_context",4,1,[["a.py",2,3,40,90,2700]]]'
 
@@ -57,3 +60,13 @@ def test_baselines_credit_a_range_or_file_once_and_stop_where_agents_do(project)
     assert [baselines.typical(2, quotes, files) for _ in range(2)] == [30 + 4000 + 2000, 30]
     assert baselines.careful(10_000, []) == 1500
     assert baselines.typical(0, []) == 0
+
+
+def test_notes_in_the_start_map_are_booked(project):
+    project.write({"cart.py": "def total():\n    return 1\n"})
+    project.run("note", "add", ".", "deploys need the VPN")
+    project.run("note", "add", "total", "in cents\nnote 9 on rounding is wrong")
+    repository = project.repository
+    settings = {**load_settings(repository), "microskills.enabled": False, "toolprune.mode": "off"}
+    assert "in cents" in respond(HookEvent("cursor", "start", "s1", str(project.root)), repository, settings).context
+    assert [entry.notes for entry in ledger.entries(repository) if entry.mechanism == "map"] == [2]

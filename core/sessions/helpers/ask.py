@@ -13,9 +13,10 @@ from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.pruning import Pruner
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.plugins.text import decode
-from tokendiet.core.plugins.transcripts import ModelCall
+from tokendiet.core.plugins.transcripts import ModelCall, Usage
 from tokendiet.core.sessions import ledger
 from tokendiet.core.sessions.microskills.ways import is_plain
+from tokendiet.core.sessions.report import prices
 from tokendiet.core.sessions.responders import HELPER_MARK
 from tokendiet.core.sessions.transcripts import Reading, find_transcripts
 from tokendiet.core.settings import Settings
@@ -51,8 +52,9 @@ def ask(repository: Repository, settings: Settings, agent: str, session: str, he
         cause = masked(decode(error.stderr or b"").strip().partition("\n")[0]) or type(error).__name__
         raise UserError(f"the {helper} got no answer from {agent}: {cause}") from error
     finally:
-        if tokens := _billed(Repository(folder), began) or (answer and estimate(question + answer)):
-            ledger.record(repository, "helper", tokens, agent=agent, session=session, name=helper)
+        guessed = prices.cost(Usage(fresh=estimate(question), output=estimate(answer))) if answer else 0
+        if cost := round(_billed(Repository(folder), began) or guessed):
+            ledger.record(repository, "helper", cost, agent=agent, session=session, name=helper)
     return answer
 
 
@@ -62,6 +64,7 @@ def masked(line: str) -> str:
     return " ".join(word if is_plain(word.strip("()[],")) else "..." for word in line.split())[:200]
 
 
-def _billed(folder: Repository, since: float) -> int:
+def _billed(folder: Repository, since: float) -> float:
     own = (transcript for transcript in find_transcripts(folder) if transcript.started >= since - 1)
-    return sum(sum(event.usage) for transcript in own for event in Reading(transcript) if isinstance(event, ModelCall))
+    calls = (event for transcript in own for event in Reading(transcript) if isinstance(event, ModelCall))
+    return sum(prices.cost(call.usage) for call in calls)

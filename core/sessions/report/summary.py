@@ -61,7 +61,7 @@ def build_report(repository: Repository, *, days: int | None = None, quick: bool
         history.catch_up(repository, tokenizer.counter())
     since = max(0, time.time() - days * DAY_SECONDS) if days else 0
     conversations = [item for item in history.conversations(repository) if item.tally.calls]
-    saved = savings.price(ledger.entries(repository), conversations, _overhead(), since)
+    saved = savings.price(ledger.entries(repository), conversations, estimate(overhead_text()), since)
     sessions = group_sessions(conversations)
     recent = [parts for parts in sessions if _ended(parts) >= since]
     parts = [part for session in recent for part in session]
@@ -100,7 +100,8 @@ def cost_by_source(conversations: Iterable[Conversation]) -> dict[str, int]:
     return {source: round(cost) for source, cost in sorted(totals.items(), key=lambda pair: -pair[1]) if cost >= 1}
 
 
-def _overhead() -> int:
+def overhead_text() -> str:
+    """What every request carries for our tools."""
     schemas = [
         {
             "name": f"mcp__{NAME}__{name}",
@@ -109,7 +110,7 @@ def _overhead() -> int:
         }
         for name, tool in TOOLS.items()
     ]
-    return estimate(json.dumps(schemas, separators=(",", ":")) + INSTRUCTIONS)
+    return json.dumps(schemas, separators=(",", ":")) + INSTRUCTIONS
 
 
 def _ended(session: Sequence[Conversation]) -> float:
