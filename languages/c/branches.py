@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from tokendiet.core.plugins.text import blank
 
+MAX_NESTING = 12
 MAX_PARTIAL_BYTES = 2000  # a longer branch is taken to be whole
 
 _directive = re.compile(rb"\n[ \t]*+#[ \t]*+(if|el|endif)(?:[^\n]*+(?<=\\)\n)*+(?:[^\n/]|/(?!\*))*+")
 _not_code = re.compile(
-    rb"""(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*+"|'\\?.'|\n[ \t]*#(?:[^\n]*+(?<=\\)\n)*+[^\n]*+"""
+    rb"""(?s)/\*.*?(?:\*/|\Z)|//[^\n]*|"(?:[^"\\\n]|\\.)*+"|'\\?.'|\n[ \t]*#(?:[^\n]*+(?<=\\)\n)*+[^\n]*+"""
 )
 _continues_before = re.compile(rb"\s*+(?:else\b|[,:&|+?.{])")
 _ends_whole = re.compile(rb"(?:[;}]|^\s*+(?:[A-Z]\w*+\s*+(?:\(.*\))?)?)$")
@@ -26,7 +27,9 @@ def without_partial_branches(source: bytes) -> bytes:
         elif open_groups:
             open_groups[-1].append(directive)
             if directive[1] == b"endif":
-                _flatten(result, open_groups.pop())
+                group = open_groups.pop()
+                if len(open_groups) < MAX_NESTING:
+                    _flatten(result, group)
     return bytes(result)
 
 

@@ -12,11 +12,12 @@ HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp")
 _other_platform = re.compile(
     r"(?i)(^|[/_-])(win(32|64|dows)?|darwin|mac(os)?|\w*bsd|sunos|solaris|aix|os390|qnx|haiku|cygwin)([/_.-]|$)"
 )
-# What ports to other platforms supply where their C library lacks it
+# Functions of the C library that repositories redeclare, wrap in a macro, or supply for another platform
 _library_function = re.compile(
     r"(?:epoll|sem|pthread|posix|inotify|clock|inet)_\w+|(?:str|mem|wcs)[a-z]{3,8}|v?(?:sn|as)printf|(?:scan|open|read|close)dir"
     r"|get(?:line|opt|opt_long|timeofday|ifaddrs|addrinfo|pagesize)|freeifaddrs|mk[ds]temp|(?:un)?setenv|(?:nano|u)?sleep"
     r"|m(?:un)?map|p(?:read|write)v?|poll|fsync|ftruncate|realpath|readlink|dl(?:open|sym|close|error)|(?:local|gm)time_r"
+    r"|[mc]alloc|realloc|free|f?(?:open|close|read|write)|v?[fs]?printf|[fl]?stat|unlink|abort|exit|time|signal"
 )
 
 
@@ -37,7 +38,9 @@ class Includes(Modules):
         return Module((min(options, key=lambda path: (-shared_folders(origin, path), len(path))),)) if options else None
 
     def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
-        visible = _visible(origin, candidates)
+        visible = self._visible(origin, candidates)
+        if visible and _library_function.fullmatch(visible[0].name):
+            visible = self._replacing_library(origin, visible)
         if len(visible) < 2:
             return visible
         bodies = [each for each in visible if not each.declaration] or nearest(origin, visible)[:1]
@@ -48,6 +51,26 @@ class Includes(Modules):
             linked = [each for each in bodies if not each.path.endswith(HEADERS)]
             bodies = [each for each in bodies if each.path in included] or linked or bodies
         return _portable(nearest(origin, bodies))
+
+    def _visible(self, origin: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+        visible = [
+            each
+            for each in candidates
+            if not each.private
+            or each.path == origin
+            or each.path.endswith(HEADERS)
+            or each.path in self._includes(origin)
+        ]
+        if not _other_platform.search(origin):
+            visible = [each for each in visible if not _is_for_other_platform_only(each)]
+        return [each for each in visible if not each.conditional] or visible
+
+    def _replacing_library(self, origin: str, candidates: list[Candidate]) -> list[Candidate]:
+        """A prototype alone is still the library's function, and a header counts only where it is included."""
+        bodies = [each for each in candidates if not each.declaration]
+        if any(each.path.endswith(HEADERS) for each in bodies) and len(included := self._reach(origin)) < MAX_INCLUDED:
+            return [each for each in bodies if each.path in included or not each.path.endswith(HEADERS)]
+        return bodies
 
     def _reach(self, origin: str) -> set[str]:
         if origin not in self._included:
@@ -69,7 +92,7 @@ class Includes(Modules):
 class OverloadedIncludes(Includes):
     def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
         """Every overload that the file declares or includes, with the bodies that they may have elsewhere."""
-        visible = _visible(origin, candidates)
+        visible = self._visible(origin, candidates)
         declared = [each for each in visible if each.path in self._reach(origin)] if len(visible) > 1 else []
         if not declared:
             return super().choose(origin, visible)
@@ -77,13 +100,6 @@ class OverloadedIncludes(Includes):
             return declared
         linked = [each for each in visible if not (each.declaration or each.path.endswith(HEADERS))]
         return declared + nearest(origin, _portable([each for each in linked if each.path != origin]))
-
-
-def _visible(origin: str, candidates: Sequence[Candidate]) -> list[Candidate]:
-    visible = [each for each in candidates if not each.private or each.path == origin or each.path.endswith(HEADERS)]
-    if not _other_platform.search(origin):
-        visible = [each for each in visible if not _is_for_other_platform_only(each)]
-    return [each for each in visible if not each.conditional] or visible
 
 
 def _is_for_other_platform_only(candidate: Candidate) -> bool:

@@ -11,7 +11,7 @@ from tokendiet.languages.c.macros import prepare_c, prepare_cpp
 HERE = Path(__file__).parent
 
 _cpp_line = re.compile(
-    r"\n[ \t]*+(?:namespace\b[\w: ]*\s*\{|template\s*<|class[ \t]+\w[\w\s:,<>]*\{|struct \w++ ?: ?[A-Za-z]"
+    r"\n[ \t]*+(?:namespace\b[\w: ]*\s*\{|template\s*<|class[ \t]+\w[\w\s:,<>]{0,200}+\{|struct \w++ ?: ?[A-Za-z]"
     r"|virtual [\w:<>~*& ]++\(|#[ \t]*include[ \t]*<[a-z_]+>)"
 )
 _cpp_declaration = re.compile(r"\n[ \t]*+(?:\w[\w <>,*&({]*?)?(?:\bstd::\w|\) const ?[;{])")

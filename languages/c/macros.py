@@ -9,7 +9,7 @@ _TYPE_WORDS = (
     rb"(?:void|int|char|long|short|unsigned|signed|float|double|const|struct|enum|union|bool|static|extern|inline)\b"
 )
 _MACRO = rb"[A-Z][A-Z0-9]*+_[A-Z0-9_]++"
-_GAP = rb"[ \t]*+(?:/[*/][^\n]*+(?<=\*/)|//[^\n]*+)?+"
+_GAP = rb"[ \t]*+(?:/\*[^\n]{0,200}+(?<=\*/)|//[^\n]{0,200}+)?+"
 
 # In each pattern, the groups are what is hidden.
 _around_functions = re.compile(
@@ -29,17 +29,21 @@ _opens_function = re.compile(
     rb"\n(?:[A-Z_]*T(?:EST|est)[A-Z_]*+\((\w++,)\s*+\w++|[A-Z][A-Z0-9_]++\(\w++(,[^(){};]*+))\)\s*+\{"
 )
 # `list_for_each(item, list) use(item);` would be read as a declaration of `use`.
-_loop = re.compile(rb"(?:_each|[Ee]ach|EACH)\w*+ ?\((?:[^();]|\((?:[^();]|\([^();]*+\))*+\))*+\)\n?[ \t](?=\s*+[\w{])")
+_loop = re.compile(
+    rb"(?:_each|[Ee]ach|EACH)\w{0,40}+ ?\((?:[^();]|\((?:[^();]|\([^();]*+\))*+\))*+\)\n?[ \t](?=\s*+[\w{])"
+)
 _statement_start = re.compile(rb"[ \t]+\w*(?:for_?|FOR_?)\w*")
 # `int __init f(void)` and `char __user *p`
 _annotation = re.compile(
-    rb"__(?:init|exit|user|iomem|rcu|percpu|force|cold|weak|packed|sched|must_check|maybe_unused|always_unused"
-    rb"|always_inline|read_mostly|initdata|initconst|net_init|net_exit|ro_after_init|cdecl|stdcall)\b"
+    rb"__(?:(?:printf|scanf|(?:re)?alloc_size|aligned|section|acquires|releases|must_hold|counted_by)\([^()\n]*+\)"
+    rb"|(?:malloc|pure|noreturn|ref|nonstring|randomize_layout|latent_entropy|assume_\w+|attribute_const__|meminit)\b"
+    rb"|(?:init|exit|user|iomem|rcu|percpu|force|cold|weak|packed|sched|must_check|maybe_unused|always_unused"
+    rb"|always_inline|read_mostly|initdata|initconst|net_init|net_exit|ro_after_init|cdecl|stdcall)\b)"
 )
 
 # The grammar ends a macro's body at its first comment.
-_long_definition = re.compile(rb"#[ \t]*+define(?:[^\n]*+(?<=\\)\n)++[^\n]*+")
-_comment = re.compile(rb"(?s)/\*.*?\*/")
+_long_definition = re.compile(rb"\n[ \t]*+#[ \t]*+define(?:[^\n]*+(?<=\\)\n)++[^\n]*+")
+_comment = re.compile(rb"(?s)/\*.*?(\*/|\Z)")
 
 # `class API Thing {`
 _in_class_head = re.compile(
@@ -48,7 +52,8 @@ _in_class_head = re.compile(
 # `CONSTEXPR Thing make();` and `static CONSTEXPR Thing make();`
 _among_specifiers = re.compile(
     rb"(?:\n|> |inline |static |constexpr )[ \t]*+((?:" + _MACRO + rb"[ \t]++)+)(?!const \w++ ?[=;[])"
-    rb"(?=(?:explicit|virtual|friend|inline|static|constexpr)\b|[\w:]++(?:<[^;\n]*>)?[\s*&]++[\w:]++[ \t]*+[(=\w])"
+    rb"(?=(?:explicit|virtual|friend|inline|static|constexpr)\b"
+    rb"|[\w:]++(?:<[^;\n]{0,100}>)?[\s*&]++[\w:]++[ \t]*+[(=\w])"
 )
 # `BEGIN_NAMESPACE` and Qt's `signals:`
 _before_members = re.compile(
@@ -63,15 +68,16 @@ _after_members = re.compile(
 
 
 def prepare_c(source: bytes) -> bytes:
-    return _hide(_prepare(source), _opens_function, _type_argument)
+    return _hide(_prepare(source), _opens_function, _type_argument)[1:]
 
 
 def prepare_cpp(source: bytes) -> bytes:
-    return _hide(_prepare(source), _in_class_head, _among_specifiers, _before_members, _after_members)
+    return _hide(_prepare(source), _in_class_head, _among_specifiers, _before_members, _after_members)[1:]
 
 
 def _prepare(source: bytes) -> bytes:
-    source = without_partial_branches(_long_definition.sub(_without_comments, source))
+    """With a newline in front, so that the first line starts like any other."""
+    source = without_partial_branches(_long_definition.sub(_without_comments, b"\n" + source))
     source = _hide(_loop.sub(_as_statement, source), _around_functions, _lone)
     return _annotation.sub(lambda macro: macro[0] if _is_being_defined(source, macro) else b" " * len(macro[0]), source)
 
@@ -83,18 +89,19 @@ def _as_statement(loop: re.Match[bytes]) -> bytes:
 
 
 def _without_comments(definition: re.Match[bytes]) -> bytes:
-    return _comment.sub(lambda comment: re.sub(rb"[^\\\n]", b" ", comment[0]), definition[0])
+    return _comment.sub(
+        lambda comment: re.sub(rb"[^\\\n]", b" ", comment[0]) if comment[1] else comment[0], definition[0]
+    )
 
 
 def _hide(source: bytes, *patterns: re.Pattern[bytes]) -> bytes:
-    source = b"\n" + source  # so that the first line starts like any other
     result = bytearray(source)
     for pattern in patterns:
         for found in pattern.finditer(source):
             for group, text in enumerate(found.groups(), 1):
                 if text:
                     result[found.start(group) : found.end(group)] = blank(text)
-    return bytes(result[1:])
+    return bytes(result)
 
 
 def _is_being_defined(source: bytes, macro: re.Match[bytes]) -> bool:

@@ -60,7 +60,9 @@
 ; Imports
 (using_directive name: (_) @alias (type) @from (#not-match? @from "[<(]")) @import
 (using_directive name: (_) @name (type) @type (#match? @type "[<(]") (#set! private)) @definition.alias
-(using_directive . (_) @from .) @import.all
+(compilation_unit (using_directive . (_) @from .) @import.all)
+; Inside a namespace, a name may be relative to it.
+(using_directive . (_) @name .) @import.all
 
 ; Expressions
 (invocation_expression function: [(generic_name (type_argument_list) @type-arguments)

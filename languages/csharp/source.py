@@ -4,6 +4,8 @@ import re
 
 from tokendiet.core.plugins.text import blank
 
+MAX_NESTING = 12
+
 _null_conditional = re.compile(rb"\?(?=\.[A-Za-z_@])|(?<=[\w)\]])\?(?=\[)")
 _directive = re.compile(rb"(?m)^[ \t]*#[ \t]*(if|elif|else|endif)\b.*")
 _line_comment = re.compile(rb"//.*")
@@ -24,7 +26,10 @@ def _without_directives(source: bytes) -> bytes:
             alternatives.append(None)
         elif alternatives:
             start = alternatives.pop()
-            if start is not None and not _is_whole(branch := bytes(result[start : directive.start()])):
+            branch = (
+                b"" if start is None or len(alternatives) > MAX_NESTING else bytes(result[start : directive.start()])
+            )
+            if branch and not _is_whole(branch):
                 result[start : directive.start()] = blank(branch)
             if directive[1] != b"endif":
                 alternatives.append(directive.end())

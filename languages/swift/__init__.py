@@ -66,6 +66,11 @@ def tokendiet_languages() -> Sequence[Language]:
             overloads=True,
             constructors=("init",),
             root_class="Any",
-            protocols={"element": ("makeIterator", "next"), "index": ("subscript",), "call": ("callAsFunction",)},
+            protocols={
+                "element": ("makeIterator", "next"),
+                "listed": ("?makeIterator", "?next"),  # an option set lists values of its own type
+                "index": ("subscript",),
+                "call": ("callAsFunction",),
+            },
         )
     ]

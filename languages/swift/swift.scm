@@ -80,6 +80,8 @@
   (switch_statement expr: (_) @object (switch_entry (switch_pattern (pattern "." . (simple_identifier) @name @member))))])
 (_ "case" "." . (simple_identifier) @name @member "=" . (_) @object)
 (prefix_expression "." @object target: (simple_identifier) @name) @member
+(array_literal "[" @value [(prefix_expression "." @step) (call_expression . (prefix_expression "." @step))] (#set! via "listed"))
+(array_literal "[" @inferred) @value
 (call_expression . (prefix_expression "." @inferred)) @value
 (prefix_expression "." @inferred) @value
 ((simple_identifier) @self (#eq? @self "Self"))

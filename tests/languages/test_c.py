@@ -66,6 +66,7 @@ def test_macros_around_declarations_do_not_hide_them():
           COMMON_FIELDS
         };
         API int [=start]start(void);
+        static inline __printf(1, 2) void *[=say]say(const char *text, ...) __acquires(lock) {}
         PUBLIC(int) [=stop]stop(void);
         UNUSED(static int [=tick]tick(int n)) { return n; }
         #ifdef __cplusplus
@@ -75,6 +76,7 @@ def test_macros_around_declarations_do_not_hide_them():
         int main(void) {
             [>start]start();
             [>stop]stop();
+            [>say]say(0);
             [>]connect();
             for_each_cpu(cpu)
                 [>tick]tick(cpu);
@@ -106,11 +108,24 @@ def test_directives_inside_a_statement_do_not_hide_what_follows():
     """)
 
 
+def test_an_included_source_file_shares_its_statics():
+    check("""
+        --- table.c
+        static int [=lookup]lookup(void) {}
+        --- main.c
+        #include "table.c"
+        int main(void) { [>lookup]lookup(); }
+    """)
+
+
 def test_ports_keep_their_own_functions_but_not_the_librarys():
     check("""
         --- src/aix.c
         int scandir(void) {}
         int [=setup]aix_setup(void) {}
+        --- src/hooks.h
+        #define read(fd) hooked(fd)
+        void free(void *);
         --- src/common.h
         struct stat { int size; };
         #if !defined(snprintf) && defined(_MSC_VER)
@@ -121,6 +136,8 @@ def test_ports_keep_their_own_functions_but_not_the_librarys():
             [>]scandir();
             [>]snprintf(0);
             [>]stat();
+            [>]read(0);
+            [>]free(0);
             [>setup]aix_setup();
         }
     """)

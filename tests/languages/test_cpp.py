@@ -156,3 +156,10 @@ def test_outline_of_a_header(start, newline):
         "enum Menu.Size: enum class Size",
         "variant Menu.Size.Small: Small",
     ]
+
+
+def test_impact_gives_the_command_that_runs_the_tests(project):
+    project.write(
+        {"CMakeLists.txt": "", "cart.cc": "int total() {}\n", "cart_test.cc": "TEST(Cart, Adds) { total(); }\n"}
+    )
+    assert "ctest --test-dir build" in project.run("impact", "total").stdout

@@ -12,6 +12,10 @@ def test_namespaces_usings_and_injected_fields():
         public class [=order]Order { public void [=ship]Ship() {} public int [=count]Count { get; set; } }
         --- Core/Money.cs
         namespace Shop.Util { public static class Money { public static int [=round]Round(int n) => n; } }
+        --- Core/Till.cs
+        namespace Shop;
+        using Util;
+        class Till { int Total() => Money.[>round]Round(1); }
         --- App/App.csproj
         <Project><ItemGroup><Using Include="Shop.Util" /></ItemGroup></Project>
         --- App/GlobalUsings.cs
@@ -92,7 +96,10 @@ def test_partial_classes_generic_arity_and_overloads():
         partial class Rules : [>generic]IRule<int> {
             void [=number]Add(long number) {}
             void [=many]Add(params Rules[] more) {}
+            void When(Func<int, bool> test) {}
+            void [=pair]When(Func<int, Rules, bool> test) {}
             void Run(IRule<Rules> rule) {
+                [>pair]When((n, rules) => true);
                 rule.[>reset]Reset();
                 rule.Value.[>text]Add("a");
                 [>number]Add(1);
@@ -127,3 +134,15 @@ def test_outline(start, newline):
         "method Menu.Open: void Open() #if MODERN",
         "test method Menu.Adds: public void Adds(int count = 1)",
     ]
+
+
+def test_impact_gives_the_command_that_runs_the_tests(project):
+    project.write(
+        {
+            "Shop/Cart.cs": "class Cart { public static void Total() {} }\n",
+            "Shop.Tests/Shop.Tests.csproj": "<Project/>\n",
+            "Shop.Tests/Sums.cs": "class Sums {\n  [Fact] void Adds() { Cart.Total(); }\n}\n",
+        }
+    )
+    command = "dotnet test Shop.Tests/Shop.Tests.csproj --filter 'FullyQualifiedName~Sums.Adds'"
+    assert command in project.run("impact", "Total").stdout

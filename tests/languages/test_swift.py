@@ -39,6 +39,8 @@ def test_protocols_extensions_and_optionals():
         class Disk {}
         extension Disk: [>store]Store {}
         extension URL { func [=clean]cleanPath() {} }
+        extension UIView { func [=pin]pin() {} }
+        class Card: UIView { func show() { [>pin]pin() } }
         --- Use.swift
         func run(store: any Store, disk: Disk, items: [String: [Item]], url: URL) async {
             guard let item = try? await store.[>load]load() else { return }
@@ -64,8 +66,10 @@ def test_a_leading_dot_takes_the_expected_type():
         }
         struct Job { let state: State }
         let job = Job(state: .[>idle]idle)
+        let all: [State] = [.[>idle]idle,
+            .[>busy]busy(Item())]
         func show(_ text: String) {}
-        func [=show]show(_ state: State) {}
+        func [=show]show(_ state: State, times: Int = 1) {}
         func next(state: State) -> State {
             [>show]show(.[>failed]failed(reason: .[>busy]busy(.[>make]make())))
             var other: State = .[>idle]idle
@@ -117,3 +121,14 @@ def test_outline(start, newline):
         "test method Menu.testOpens: func testOpens() async throws",
         "test method Menu.closes: func closes()",
     ]
+
+
+def test_impact_gives_the_command_that_runs_the_tests(project):
+    project.write(
+        {
+            "Package.swift": "",
+            "Sources/Shop/Cart.swift": "func total() {}\n",
+            "Tests/ShopTests/Sums.swift": "class Sums: XCTestCase {\n  func testSum() { total() }\n}\n",
+        }
+    )
+    assert "swift test --filter=Sums/testSum" in project.run("impact", "total").stdout
