@@ -17,6 +17,7 @@ PER_FILE = (4, 3, 2)  # definitions for the first files; later ones get one
 QUOTED_FILES = 3  # whose definitions come with their best line
 FILE_MARGIN = 6  # a file that scores this much below the best is left out
 SYMBOL_SHARE = 0.5  # as is a definition with less than this share of its file's best score
+DEPTH_COST = 0.9  # when the budget cuts, a file's next definition is worth about as much as the next file's first
 MAX_QUOTE = 110
 MAX_CORRECTED_WORDS = 3  # in a longer text, an unknown word is more likely new than misspelt
 MAX_UNKNOWN = 8
@@ -50,9 +51,10 @@ def _places(graph: Graph, search: Search, query: Query) -> list[Place]:
     for match in matches:
         if len(by_file) < MAX_FILES and (len(by_file) < len(PER_FILE) or match.score > matches[0].score - FILE_MARGIN):
             by_file += filter(None, [_within(graph, search, match, query, len(by_file))])
-    # Each file's best comes before any file's second, so that a small budget still names the files.
-    first = [places[0] for places in by_file]
-    return first[:QUOTED_FILES] + [place for places in by_file for place in places[1:]] + first[QUOTED_FILES:]
+    ranked = [
+        (rank + DEPTH_COST * depth, place) for rank, places in enumerate(by_file) for depth, place in enumerate(places)
+    ]
+    return [place for _, place in sorted(ranked, key=lambda each: each[0])]
 
 
 def _within(graph: Graph, search: Search, match: Match, query: Query, rank: int) -> list[Place]:
