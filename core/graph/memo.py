@@ -2,6 +2,8 @@
 
 Code can define things in circles. A computation that meets itself is cut short, and what it then returns depends on
 where the circle was entered. Such a result is kept only until the outermost computation ends.
+
+A chain too long for the stack is not cut: its far end is worked out first, and the rest starts again.
 """
 
 import sys
@@ -10,11 +12,13 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-MAX_DEPTH = 120
-FRAMES_PER_LEVEL = 25
+MAX_DEPTH = 100
+FRAMES_PER_LEVEL = 30
 MAX_CUT_RESULTS = 2000  # within one outermost computation
 
 sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * FRAMES_PER_LEVEL))
+
+Job = tuple[dict[Any, Any], object, Callable[..., Any], tuple[object, ...]]
 
 
 class Provisional:
@@ -27,6 +31,11 @@ class Provisional:
 UNDER_WAY = Provisional(None)
 
 
+class TooDeepError(Exception):
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+
 class Memo:
     def __init__(self) -> None:
         self.depth = 0
@@ -35,28 +44,58 @@ class Memo:
 
     def get(self, table: dict[Any, Any], key: object, compute: Callable[..., T], *arguments: object) -> T | None:
         """`compute(*arguments)`, or None where it is cut short."""
+        result: T | None
         if key in table:
             known = table[key]
             if type(known) is Provisional:
                 self.cuts += 1
                 known = known.value
-            result: T | None = known
-            return result
-        if self.depth > MAX_DEPTH or len(self.provisional) > MAX_CUT_RESULTS:
+            result = known
+        elif not self.depth:
+            result = self._outermost((table, key, compute, arguments))
+        elif len(self.provisional) > MAX_CUT_RESULTS:
             self.cuts += 1
-            return None
+            result = None
+        elif self.depth > MAX_DEPTH:
+            raise TooDeepError((table, key, compute, arguments))
+        else:
+            result = self._run(table, key, compute, arguments)
+        return result
+
+    def _outermost(self, job: Job) -> Any:
+        waiting = [job]
+        try:
+            while True:
+                try:
+                    result = self._run(*waiting[-1])
+                except TooDeepError as deeper:
+                    table, key, *_ = waiting[-1]
+                    table[key] = UNDER_WAY
+                    waiting.append(deeper.job)
+                else:
+                    waiting.pop()
+                    if not waiting:
+                        return result
+        finally:
+            if waiting or self.provisional:
+                for table, key, *_ in (*waiting, *self.provisional):
+                    table.pop(key, None)
+                self.provisional.clear()
+
+    def _run(self, table: dict[Any, Any], key: object, compute: Callable[..., T], arguments: tuple[object, ...]) -> T:
         cuts = self.cuts
         table[key] = UNDER_WAY
         self.depth += 1
         try:
             result = compute(*arguments)
-            table[key] = result if self.cuts == cuts else Provisional(result)
+        except BaseException:
+            del table[key]
+            raise
         finally:
             self.depth -= 1
-            if type(table[key]) is Provisional:
-                self.provisional.append((table, key))
-            if not self.depth and self.provisional:
-                for stale, stale_key in self.provisional:
-                    del stale[stale_key]
-                self.provisional.clear()
+        if self.cuts == cuts:
+            table[key] = result
+        else:
+            table[key] = Provisional(result)
+            self.provisional.append((table, key))
         return result

@@ -22,6 +22,7 @@ class Resolver:
         self.members = Members(self)
         self.calls = Calls(self)
         self.extensions = Extensions(self)
+        self._exported: dict[object, Value] = {}
 
     def evaluate(self, unit: Unit, expression: int) -> Value:
         """A variable stays a Named, which is what an edge points to."""
@@ -71,8 +72,10 @@ class Resolver:
             return v.each(value, lambda option: self.instance(option, arguments))
         if type(value) is External:
             return External(value.name, arguments) if arguments else value
+        if type(value) is v.Package:
+            return self.memo.get(self._exported, (value, arguments), self._exported_instance, value, arguments)
         if type(value) is not Named:
-            return self.instance(self.names.default_export(value), arguments) if type(value) is v.Package else value
+            return value
         symbols = v.of_arity(value.symbols, len(arguments))
         symbol = min(symbols, key=lambda each: (each.kind not in f.CLASS_KINDS, each.kind not in f.TYPE_KINDS))
         if symbol.kind in f.VALUE_KINDS:
@@ -87,6 +90,9 @@ class Resolver:
             bindings = self.bindings(value, 0) | v.bindings_of(Instance(symbol, arguments))
             return v.substitute(self.declared(symbol), bindings)
         return Instance(symbol, arguments)
+
+    def _exported_instance(self, module: v.Package, arguments: tuple[Value, ...]) -> Value:
+        return self.instance(self.names.default_export(module), arguments)
 
     def _compute(self, unit: Unit, expression: int) -> Value:
         operation, a, b = unit.facts.expressions[expression]

@@ -12,8 +12,6 @@ from tokendiet.core.index.lowering import Lowering
 from tokendiet.core.index.scopes import Binding, Scope, ScopeTree
 from tokendiet.core.plugins.language import split_name
 
-# Kinds in the tags queries that grammars ship.
-KIND_SYNONYMS = {"module": "namespace", "property": "field", "union": "struct"}
 REPEATED_CAPTURES = ("supertype",)
 
 
@@ -23,8 +21,7 @@ class Declared:
     __slots__ = ("captures", "flags", "kind", "name", "node", "settings")
 
     def __init__(self, pattern: Pattern, captures: Captures) -> None:
-        kind = pattern.role.partition(".")[2]
-        self.kind = KIND_SYNONYMS.get(kind, kind)
+        self.kind = pattern.role.partition(".")[2]
         self.node = captures[pattern.role][0]
         self.name = one(captures, "name")
         self.captures = captures

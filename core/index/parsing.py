@@ -142,7 +142,7 @@ def _with_facts(parsed: Parsed, text: str) -> Parsed:
         if each.kind == "namespace" and (namespace := f.namespace_of(facts, index))
     }
     symbols = tuple(
-        (index, each.name, each.kind, each.flags, each.line, qualified, _scope(facts, each, opened), _signature(each))
+        (index, each.name, each.kind, each.flags, each.line, qualified, _scope(facts, index, opened), _signature(each))
         for index, (each, qualified) in enumerate(zip(facts.definitions, f.qualified_names(facts), strict=True))
         if each.name and (not each.flags & f.HIDDEN or each.kind == "extension")
     )
@@ -157,10 +157,17 @@ def _with_facts(parsed: Parsed, text: str) -> Parsed:
     )
 
 
-def _scope(facts: f.Facts, definition: f.Definition, opened: dict[int, str]) -> str | None:
+def _scope(facts: f.Facts, index: int, opened: dict[int, str]) -> str | None:
     """The namespace in which other files can find it."""
-    is_bound = definition.name in (facts.definitions[definition.parent].names or ())
-    return opened.get(definition.parent) if is_bound else None
+    definition = facts.definitions[index]
+    if definition.parent not in opened:
+        return None
+    bound = (facts.definitions[definition.parent].names or {}).get(definition.name, ())
+    return (
+        opened[definition.parent]
+        if any(facts.expressions[each] == (f.DEFINITION, index, 0) for each in bound)
+        else None
+    )
 
 
 def _signature(definition: f.Definition) -> str:

@@ -5,35 +5,13 @@ from tokendiet.core.index.draft import Draft, one
 from tokendiet.core.index.lowering import Lowering
 
 PLAIN_NAMES = {"reference.type": f.TYPE, "reference": f.VALUE}
-# The last three are what the tags queries of grammars use.
-NAMED_REFERENCES = {
-    "reference.call": (f.CALLEE, f.CALLS),
-    "reference.send": (f.CALLEE, f.CALLS),
-    "reference.class": (f.TYPE, f.REFERS),
-    "reference.implementation": (f.TYPE, f.INHERITS),
-}
 
 
 def record_references(draft: Draft, lowering: Lowering) -> None:
     _record_own_creations(draft, lowering)
     _record_calls(draft, lowering)
     claimed, scope_at = draft.claimed, draft.scopes.at
-    for role, (want, kind) in NAMED_REFERENCES.items():
-        for _, captures in draft.matches[role]:
-            node = one(captures, "name") or captures[role][0]
-            name = lowering.name_of(node) or node
-            scope = scope_at(name.start_byte)
-            if name.start_byte in claimed:
-                continue
-            if name != node:
-                expression = lowering.lower(node, f.CALLEE)
-            elif (binding := lowering.locals.find(draft.text(name), name.start_byte, scope, f.VALUE)) is None:
-                expression = lowering.locals.free(draft.text(name), scope, want)
-            elif binding.is_variable:
-                continue
-            else:
-                expression = lowering.locals.value(binding)
-            draft.refer(name, draft.add(f.CALL, expression, None) if kind == f.CALLS else expression, kind, scope)
+    _record_calls_without_arguments(draft, lowering)
     for pattern, captures in draft.matches["reference.macro"]:  # a macro's name is global, whatever is in scope
         name, suffix = captures["reference.macro"][0], pattern.settings.get("suffix") or ""
         macro = draft.add(f.MEMBER + f.CALLEE, draft.add(f.MODULE, "", 0), draft.text(name) + suffix)
@@ -51,6 +29,25 @@ def record_references(draft: Draft, lowering: Lowering) -> None:
                 claimed.add(name.start_byte)
     for role, want in PLAIN_NAMES.items():
         _record_names(draft, lowering, role, want)
+
+
+def _record_calls_without_arguments(draft: Draft, lowering: Lowering) -> None:
+    """Such as decorators and JSX tags."""
+    for _, captures in draft.matches["reference.call"]:
+        node = one(captures, "name") or captures["reference.call"][0]
+        name = lowering.name_of(node) or node
+        scope = draft.scopes.at(name.start_byte)
+        if name.start_byte in draft.claimed:
+            continue
+        if name != node:
+            expression = lowering.lower(node, f.CALLEE)
+        elif (binding := lowering.locals.find(draft.text(name), name.start_byte, scope, f.VALUE)) is None:
+            expression = lowering.locals.free(draft.text(name), scope, f.CALLEE)
+        elif binding.is_variable:
+            continue
+        else:
+            expression = lowering.locals.value(binding)
+        draft.refer(name, draft.add(f.CALL, expression, None), f.CALLS, scope)
 
 
 def _record_calls(draft: Draft, lowering: Lowering) -> None:

@@ -44,7 +44,11 @@ def test_syntax_errors_and_conflict_markers_spare_the_rest(project):
 def test_long_chains_do_not_overflow_the_stack(project):
     steps = "".join(f"    x{n + 1} = x{n}.me()\n" for n in range(2000))
     project.write({"a.py": f"class A:\n    def me(self): return self\ndef f():\n    x0 = A()\n{steps}"})
-    assert sum(edge[3] == "me" for edge in ask(project, edges)) == 2000
+    assert sum(edge[3] == "me" and edge[6] == "direct" for edge in ask(project, edges)) == 2000
+    last = ask(
+        project, lambda graph: graph.resolver.evaluate(unit := graph.file("a.py").unit, len(unit.facts.expressions) - 1)
+    )
+    assert last is not None, "the far end is resolved when nothing before it has been"
 
 
 def test_a_decorator_belongs_to_what_it_decorates(project):
