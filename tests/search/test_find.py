@@ -204,7 +204,7 @@ def test_any_text_gets_an_answer_within_its_budget(shop):
         def check(text, budget):
             for tool, key in (("find_symbol", "query"), ("repo_map", "focus")):
                 answer = tools.call(
-                    workspace, tool, {key: "x" * (not text.strip("\0 \n")) + text, "budget": budget}, via="tool"
+                    workspace, tool, {key: "x" * (not text.strip("\0 \n")) + text, "budget": budget}, via="command"
                 )
                 assert 0 < len(encoding.encode_ordinary(answer.text)) <= budget
                 assert set(answer.data["files"]) <= set(SHOP)
