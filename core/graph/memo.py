@@ -78,7 +78,7 @@ class Memo:
                         return result
         finally:
             if waiting or self.provisional:
-                for table, key, *_ in (*waiting, *self.provisional):
+                for table, key in [job[:2] for job in waiting] + self.provisional:
                     table.pop(key, None)
                 self.provisional.clear()
 
