@@ -87,7 +87,10 @@ def _estimates(root: Path, ours: Ours, executed: Counter[str]) -> dict[str, int]
     """What `tokendiet report` would credit these replies with, if they were a conversation of their own."""
     ranges: set[tuple[str, int, int]] = set()
     files: set[str] = set()
-    served = [(answer.sites, ledger.measure(root, answer.quoted)) for answer in ours.answers]
+    served = [
+        (tool, answer.sites, ledger.measure(root, answer.quoted))
+        for tool, answer in zip(ours.tools, ours.answers, strict=True)
+    ]
     careful = sum(baselines.careful(*each, ranges) for each in served)
     whole = sum(baselines.typical(*each, files) for each in served)
     return {

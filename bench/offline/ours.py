@@ -33,6 +33,7 @@ class Ours:
     def __init__(self, workspace: Workspace, shell: Baseline) -> None:
         self.workspace, self.shell = workspace, shell
         self.answers: list[Answer] = []
+        self.tools: list[str] = []  # that gave them
         self.gave_up = False
 
     @property
@@ -102,6 +103,7 @@ class Ours:
                 self.shell.read_lines(wanted.path, int(first), int(last))
 
     def _call(self, tool: str, **arguments: object) -> str:
+        self.tools.append(tool)
         self.answers.append(tools.call(self.workspace, tool, arguments, via="command"))
         return self.answers[-1].text
 

@@ -14,7 +14,9 @@ from tokendiet.core.plugins.text import decode
 
 KEY_DEFINITIONS = 10
 SYMBOLS_PER_FOLDER = 10
-DEFINED = r"^\s*((export|pub|public|async|final|abstract) )*(def|class|func|function|fn) (\([^)]*\) )?(self\.)?(\w+)"
+DEFINED = (
+    r"^\s*((export|pub|public|async|final|abstract) )*(def|class|func|function|fn) (\([^)]*\) )?(self\.)?(\w+[?!]?)"
+)
 SOURCE_TYPES = ("py", "js", "ts", "go", "rust", "ruby", "php", "java", "cpp", "csharp", "scala", "swift", "lua")
 
 _type = re.compile(r"(?:[\w()]+ )*?(?:class|interface|struct|enum|trait|impl(?:<.*?>)?(?: \S+ for)?) (\w+)")
@@ -67,7 +69,7 @@ def from_truth(root: Path, truth: Links) -> list[Definition]:
 def from_text(root: Path) -> list[Definition]:
     """Without a compiler: what a keyword defines. Its uses are unknown."""
     types = " ".join(f"-t {name}" for name in SOURCE_TYPES)
-    rows = re.findall(r"(?m)^(.+)\0(\d+):(\w+)$", run(root, f"rg -0no {types} -r '$6' '{DEFINED}'"))
+    rows = re.findall(r"(?m)^(.+)\0(\d+):(\S+)$", run(root, f"rg -0no {types} -r '$6' '{DEFINED}'"))
     return [_definition(root, name, path, int(line), frozenset()) for path, line, name in rows]
 
 

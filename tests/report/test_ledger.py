@@ -56,10 +56,11 @@ def test_baselines_credit_a_range_or_file_once_and_stop_where_agents_do(project)
     project.write({"a.py": "123456789\n" * 5000})
     quotes = ledger.measure(project.root, [("a.py", 11, 20), ("gone.py", 1, 2)])
     ranges, files = set(), set()
-    assert [baselines.careful(2, quotes, ranges) for _ in range(2)] == [30 + 20 + 10, 30]
-    assert [baselines.typical(2, quotes, files) for _ in range(2)] == [30 + 4000 + 2000, 30]
-    assert baselines.careful(10_000, []) == 1500
-    assert baselines.typical(0, []) == 0
+    assert [baselines.careful("symbol_context", 2, quotes, ranges) for _ in range(2)] == [30 + 18 + 10, 30]
+    assert [baselines.typical("symbol_context", 2, quotes, files) for _ in range(2)] == [30 + 3636 + 2000, 30]
+    assert baselines.careful("find_symbol", 10_000, []) == 1500
+    assert [baselines.careful("impact", sites, []) for sites in (2, 10_000)] == [30 + 240, 1500 + 1200]
+    assert baselines.typical("impact", 0, []) == 0
 
 
 def test_notes_in_the_start_map_are_booked(project):

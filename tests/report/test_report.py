@@ -112,9 +112,9 @@ def test_replies_are_priced_over_the_calls_that_followed(project):
     )
     report = build_report(project.repository)
     replies, effect = report.estimated.replies, report.estimated.mechanisms["tool"]
-    assert (replies.tokens, replies.careful, replies.typical, replies.later_calls) == (20, 60, 330, 3)
+    assert (replies.tokens, replies.careful, replies.typical, replies.later_calls) == (20, 58, 311, 3)
     rate = 1.25 + 0.1 + 0.1
-    assert (effect.careful, effect.typical) == pytest.approx((40 * rate, 310 * rate), abs=0.5)
+    assert (effect.careful, effect.typical) == pytest.approx((38 * rate, 291 * rate), abs=0.5)
     assert report.measured.notes_carried == 1
 
 

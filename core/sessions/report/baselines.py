@@ -1,6 +1,7 @@
 """The tokens that an agent would have read to learn what one of our replies told it. They are meant to run low.
 
 Both agents search once. The careful one then reads the lines that we quoted, the typical one their whole files.
+For `impact`, which quotes nothing, both read around the first uses.
 Neither is charged for wrong guesses, or for the model calls that its extra steps take.
 """
 
@@ -10,18 +11,21 @@ from tokendiet.core.sessions.ledger import Quote
 
 TOKENS_PER_MATCH = 15  # a path, a line number and a line of code
 MOST_MATCHES = 100  # past this an agent cuts the output or narrows its search
-BYTES_PER_TOKEN = 5.0
+TOKENS_PER_USE = 120  # the lines around it
+MOST_USES = 10
+BYTES_PER_TOKEN = 5.5  # deeply indented Java comes near 5
 TOKENS_PER_LINE_NUMBER = 1
 
 
-def search(sites: int, quotes: Sequence[Quote]) -> int:
-    return min(max(sites, bool(quotes)), MOST_MATCHES) * TOKENS_PER_MATCH
+def search(tool: str, sites: int, quotes: Sequence[Quote]) -> int:
+    checked = min(sites, MOST_USES) if tool == "impact" else 0
+    return min(max(sites, bool(quotes)), MOST_MATCHES) * TOKENS_PER_MATCH + checked * TOKENS_PER_USE
 
 
-def careful(sites: int, quotes: Sequence[Quote], earlier: set[tuple[str, int, int]] | None = None) -> int:
+def careful(tool: str, sites: int, quotes: Sequence[Quote], earlier: set[tuple[str, int, int]] | None = None) -> int:
     """A search and ranged reads. `earlier` holds the ranges that this context has had credit for, and gains these."""
     earlier = set() if earlier is None else earlier
-    tokens = search(sites, quotes)
+    tokens = search(tool, sites, quotes)
     for quote in quotes:
         if (span := (quote.path, quote.first, quote.last)) not in earlier:
             earlier.add(span)
@@ -29,10 +33,10 @@ def careful(sites: int, quotes: Sequence[Quote], earlier: set[tuple[str, int, in
     return tokens
 
 
-def typical(sites: int, quotes: Sequence[Quote], earlier: set[str] | None = None) -> int:
+def typical(tool: str, sites: int, quotes: Sequence[Quote], earlier: set[str] | None = None) -> int:
     """A search and whole files. `earlier` holds the files that this context has had credit for, and gains these."""
     earlier = set() if earlier is None else earlier
-    tokens = search(sites, quotes)
+    tokens = search(tool, sites, quotes)
     for quote in quotes:
         if quote.path not in earlier:
             earlier.add(quote.path)

@@ -130,8 +130,8 @@ class _Pricing:
             self.replies.unmatched += 1
         careful = typical = 0
         if entry.name not in NO_BASELINE:
-            careful = baselines.careful(entry.sites, entry.quotes, self.ranges[context])
-            typical = baselines.typical(entry.sites, entry.quotes, self.files[context])
+            careful = baselines.careful(entry.name, entry.sites, entry.quotes, self.ranges[context])
+            typical = baselines.typical(entry.name, entry.sites, entry.quotes, self.files[context])
         self.replies.calls += 1
         self.replies.tokens += tokens
         self.replies.careful += careful
