@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tokendiet.core.graph.graph import Graph
-from tokendiet.core.index.listing import DEPENDENCY_FOLDERS, NEVER
+from tokendiet.core.index.listing import UNNAMEABLE, foreign
 from tokendiet.core.index.store import File
-from tokendiet.core.plugins.repository import git_dir_of
 from tokendiet.core.plugins.text import decode
 from tokendiet.core.settings import Settings
 
@@ -70,7 +69,7 @@ def _left_out(graph: Graph, settings: Settings, path: str) -> str:
     is_folder = (root / path).is_dir()
     if not is_folder and graph.snapshot.packs.language_of(path) is None:
         return "no language pack reads such files; `tokendiet plugins` lists the packs"
-    if not path.isprintable():
+    if UNNAMEABLE.search(path):
         return "its path has control characters, or bytes that are not text"
     return _rule_against(graph, settings, path + "/" * is_folder) or (
         "it holds no source files" if is_folder else "a .gitignore rule matches it"
@@ -78,19 +77,11 @@ def _left_out(graph: Graph, settings: Settings, path: str) -> str:
 
 
 def _barrier(place: Path, name: str, settings: Settings) -> str:
-    if name in NEVER:
-        return "never indexed"
     if place.is_symlink():
         return "a symbolic link, and links are not followed"
     if not place.is_dir():
         return ""
-    if not os.access(place, os.R_OK | os.X_OK):
-        return "unreadable"
-    is_wanted = any(pattern.strip("/") == f"!{name}" for pattern in settings["index.exclude"])
-    if (name in DEPENDENCY_FOLDERS or (place / "pyvenv.cfg").exists()) and not is_wanted:
-        return f'a folder of installed dependencies; "!{name}" in index.exclude brings it in'
-    git_dir = git_dir_of(place)
-    return "a linked worktree, which has its own index" if git_dir and (git_dir / "commondir").exists() else ""
+    return foreign(str(place), name, settings["index.exclude"]) if os.access(place, os.R_OK | os.X_OK) else "unreadable"
 
 
 def _rule_against(graph: Graph, settings: Settings, path: str) -> str:

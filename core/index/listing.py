@@ -22,7 +22,7 @@ MISSING = 1
 FINE_TICK_NS = 20_000_000
 COARSE_TICK_NS = 2_000_000_000
 
-_unnameable = re.compile("[\0-\x1f\ud800-\udfff]")  # control characters, and bytes that are not text
+UNNAMEABLE = re.compile("[\0-\x1f\ud800-\udfff]")  # control characters, and bytes that are not text
 
 
 def stamp_of(path: str) -> int:
@@ -119,7 +119,7 @@ class Lister:
             full = str(entry)
             path = full[len(root) :].replace(os.sep, "/")
             parent, name = path[: path.rfind("/") + 1], path[path.rfind("/") + 1 :]
-            if parent not in found or _unnameable.search(path):
+            if parent not in found or UNNAMEABLE.search(path):
                 return bool(path)
             wanted = self.packs.language_of(name) is not None
             try:
@@ -137,7 +137,7 @@ class Lister:
             if path in known and path not in on_the_way:
                 found[parent].folders.append(path)
                 return True
-            if self._is_foreign(full, name):
+            if foreign(full, name, self.exclude):
                 return True
             found[parent].folders.append(path)
             enter(path)
@@ -156,15 +156,6 @@ class Lister:
             pass
         return _merge(listing, found)
 
-    def _is_foreign(self, folder: str, name: str) -> bool:
-        """Installed dependencies, or a linked worktree that would double every symbol."""
-        if name in NEVER:
-            return True
-        if name in DEPENDENCY_FOLDERS or os.path.exists(f"{folder}/pyvenv.cfg"):
-            return not any(pattern.strip("/") == f"!{name}" for pattern in self.exclude)
-        git_dir = os.path.isfile(f"{folder}/.git") and git_dir_of(Path(folder))
-        return bool(git_dir and (git_dir / "commondir").exists())
-
     def _tracked_but_ignored(self) -> list[str]:
         output = self.repository.git("ls-files", "-z", "--cached", "--ignored", "--exclude-standard") or b""
         chosen = self._chooser()
@@ -172,7 +163,7 @@ class Lister:
             path
             for path in os.fsdecode(output).split("\0")
             if self.packs.language_of(path) is not None
-            and not _unnameable.search(path)
+            and not UNNAMEABLE.search(path)
             and (NEVER | DEPENDENCY_FOLDERS).isdisjoint(path.split("/"))
             and os.path.realpath(self.root + path) == os.path.normpath(self.root + path)
             and chosen(path)
@@ -188,6 +179,17 @@ class Lister:
         return lambda path: (
             (self.packs.language_of(path) == "" or include.match_file(path)) and not exclude.match_file(path)
         )
+
+
+def foreign(folder: str, name: str, exclude: list[str]) -> str:
+    """Why a folder is no part of the repository's own code, if it is not."""
+    if name in NEVER:
+        return "never indexed"
+    if name in DEPENDENCY_FOLDERS or os.path.exists(f"{folder}/pyvenv.cfg"):
+        is_wanted = any(pattern.strip("/") == f"!{name}" for pattern in exclude)
+        return "" if is_wanted else f'a folder of installed dependencies; "!{name}" in index.exclude brings it in'
+    git_dir = os.path.isfile(f"{folder}/.git") and git_dir_of(Path(folder))
+    return "a linked worktree, which has its own index" if git_dir and (git_dir / "commondir").exists() else ""
 
 
 def _rules_if_misread(file: str) -> Callable[[str], bool] | None:
