@@ -109,7 +109,8 @@ def _changed_files(repository: Repository, revisions: str) -> dict[str, tuple[st
 
 @lru_cache(maxsize=32)
 def _stored(repository: Repository, job: Job, blob: str) -> Version | None:
-    data = repository.git("cat-file", "blob", blob) if blob else None
+    # A partial clone would fetch a blob that it lacks.
+    data = repository.git("-c", "protocol.allow=never", "cat-file", "blob", blob) if blob else None
     if data is None or len(data) > MAX_BYTES:
         return None
     text = decode(data)

@@ -46,6 +46,7 @@ def run(wire: Wire, service: Service) -> None:
     async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         # Calls run one at a time in the loop's own thread: a workspace is for one thread, and the wire answers pings.
         text, failed = service.answer(params.name, params.arguments or {})
+        text = text.encode(errors="replace").decode()  # a file name may not be UTF-8, and JSON must be
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 
     async def main() -> None:

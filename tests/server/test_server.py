@@ -85,6 +85,9 @@ def test_the_sdks_client_gets_five_working_tools_and_fresh_answers(project):
                 edit(project, "shop/line.py", f"return {number - 1}", f"return {number}")
                 assert f"3\t        return {number}\n" in await ask("symbol_context", name="price")
             assert "shop/line.py: Line.price" in await ask("impact")
+            if sys.platform == "linux":
+                project.write({os.fsdecode(b"caf\xe9.txt"): ""})
+                assert "caf?.txt" in await ask("impact")
 
     asyncio.run(session())
 
