@@ -107,7 +107,8 @@ def _part(graph: Graph, symbol: Symbol, depth: int, room: int, budget: int) -> P
         data["source"] = "\n".join(lines_of(graph, symbol.path)[definition.start - 1 : definition.end])
     notes, found = notes_section(graph, [symbol])
     data["notes"] = [note_data(each) for each in found]
-    sections = [body, notes, inline("members:", named_places(apart, symbol.path), 1)]
+    names = [name.removeprefix(f"{symbol.qualified}.") for name in named_places(apart, symbol.path)]
+    sections = [body, notes, inline("members:", names, 1)]
     if any(first <= definition.end and definition.start <= last for first, last in symbol.unit.facts.unparsed):
         sections.append(Section("part of this did not parse, so its edges may be incomplete"))
     if symbol.index == 0:

@@ -123,7 +123,7 @@ def test_callers_through_a_go_interface(project):
     )
     project.write({"go.mod": "module m\n", "p.go": source})
     assert "  5 use (via W.Write): " in context(project, "F.Write")
-    assert "members: F.Write :4" in context(project, "F")
+    assert "members: Write :4" in context(project, "F")
 
 
 def test_a_prototype_has_the_callers_of_its_body(project):
