@@ -26,6 +26,8 @@ MODULES = {
     "notes": "notes",
 }
 
+_known: dict[object, tuple[Answer, int]] = {}
+
 
 def call(
     workspace: Workspace,
@@ -66,16 +68,16 @@ def _answer(graph: Graph, name: str, values: tuple[object, ...]) -> tuple[Answer
 
 
 def _remembered(graph: Graph, name: str, values: tuple[object, ...]) -> tuple[Answer, int]:
-    known: dict[object, tuple[Answer, int]] = graph.cache.setdefault("answers", {})
-    key = name, values, store.revision(graph.repository)
-    if key in known:
-        return known[key]
+    """Not in the graph's own cache, which is also dropped when a large question has filled the memory."""
+    key = graph.snapshot.store.get("version"), store.revision(graph.repository), name, values
+    if key in _known:
+        return _known[key]
     answer, tokens = _answer(graph, name, values)
     answer = answer._replace(data={})
     if answer.lasting:
-        if len(known) >= MAX_REMEMBERED:
-            del known[next(iter(known))]
-        known[key] = answer, tokens
+        if len(_known) >= MAX_REMEMBERED:
+            del _known[next(iter(_known))]
+        _known[key] = answer, tokens
     return answer, tokens
 
 
