@@ -46,7 +46,7 @@ def whole_overview(graph: Graph, limit: int = KEPT_LINES) -> Overview:
     files, index = list(graph.files.values()), graph.snapshot.store.file
     if limit > KEPT_LINES:
         return overview(graph, files, WHOLE, limit)
-    everything = (graph.all_files[path] for path in graph.snapshot.layout.ordered)
+    everything = (graph.all_files[path] for path in graph.snapshot.files.ordered)
     key = digest_of(msgspec.msgpack.encode([(file.path, file.pack, file.digest, file.skipped) for file in everything]))
     kept = derived.load(index, "overview", tuple[bytes, Overview])
     if not kept or kept[0] != key:

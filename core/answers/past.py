@@ -10,8 +10,8 @@ from tokendiet.core.graph.graph import Edge, Graph
 from tokendiet.core.graph.snapshot import FactsCache, Symbol
 from tokendiet.core.graph.targets import DIRECT
 from tokendiet.core.index import facts as f
+from tokendiet.core.index.files import Files
 from tokendiet.core.index.parsing import Parsed
-from tokendiet.core.index.paths import Paths
 from tokendiet.core.index.store import File, Store
 
 How = Literal["removed", "signature", "changed", "added"]
@@ -83,8 +83,7 @@ def with_earlier(graph: Graph, versions: Sequence[Parsed]) -> Iterator[Graph]:
         kept = f"SELECT * FROM main.symbols WHERE file NOT IN ({replaced})"
         db.execute(f"CREATE TEMP VIEW symbols AS {kept} UNION ALL SELECT * FROM earlier")
         facts = _EarlierFacts(snapshot.facts, {old.job.path: old for old in versions})
-        layout = snapshot.layout if len(files) == len(graph.all_files) else Paths(files)
-        yield Graph(graph.repository, snapshot.store, files, layout, snapshot.packs, facts)
+        yield Graph(graph.repository, snapshot.store, Files(files), snapshot.packs, facts)
     finally:
         db.execute("DROP VIEW IF EXISTS temp.symbols")
         db.execute("DROP TABLE temp.earlier")

@@ -4,9 +4,9 @@ A graph is valid only inside the `Workspace.ask` call that gave it. The same obj
 file changes, so whatever is kept in `cache` is never stale. The order of every list depends on the code alone.
 """
 
+import gc
 import sqlite3
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tokendiet.core.graph.hierarchy import Hierarchy
@@ -15,8 +15,8 @@ from tokendiet.core.graph.snapshot import FactsCache, Snapshot, Symbol, Unit
 from tokendiet.core.graph.targets import NAME_MATCH, TargetFinder, Targets
 from tokendiet.core.graph.values import Named, Package, options_of
 from tokendiet.core.index import facts as f
+from tokendiet.core.index.files import Files
 from tokendiet.core.index.packs import Packs
-from tokendiet.core.index.paths import Paths
 from tokendiet.core.index.store import File, Store
 from tokendiet.core.plugins.repository import Repository
 
@@ -38,26 +38,25 @@ class Graph:
         self,
         repository: Repository,
         store: Store,
-        files: dict[str, File],
-        layout: Paths,
+        files: Files,
         packs: Packs,
         facts: FactsCache,
     ) -> None:
         self.repository = repository
-        self.all_files = files  # with manifests and skipped files
+        self.all_files = files.by_path  # with manifests and skipped files
         self.db: sqlite3.Connection = store.db
         self.cache: dict[object, Any] = {}
-        self.snapshot = Snapshot(repository, store, files, layout, packs, facts)
+        self.snapshot = Snapshot(repository, store, files, packs, facts)
         self.resolver = Resolver(self.snapshot)
         self.hierarchy = Hierarchy(self.resolver, self._inheriting)
         self._finder = TargetFinder(self.resolver)
         self._targets: dict[Unit, dict[int, Targets | None]] = {}
         self._incoming: dict[Symbol, list[Edge]] = {}
 
-    @cached_property
+    @property
     def files(self) -> dict[str, File]:
         """The source files, by path."""
-        return {path: file for path in self.snapshot.layout.ordered if (file := self.all_files[path]).is_source}
+        return self.snapshot.files.sources
 
     def file(self, path: str) -> Symbol | None:
         """A source file as a symbol. Its `children` are its top-level definitions."""
@@ -124,9 +123,14 @@ class Graph:
         return self._incoming[symbol]
 
     def all_edges(self) -> Iterator[tuple[str, list[Edge]]]:
+        """File by file. In a large repository it starts afresh now and then, which bounds its memory."""
+        graph, known = self, self.snapshot
         for path in self.files:
-            file = self.file(path)
-            yield path, self.outgoing(file) if file else []
+            if known.facts.trim():
+                graph = Graph(self.repository, known.store, known.files, known.packs, known.facts)
+                gc.collect()
+            file = graph.file(path)
+            yield path, graph.outgoing(file) if file else []
 
     def _resolve(self, unit: Unit, expression: int) -> Targets | None:
         known = self._targets.get(unit) or self._targets.setdefault(unit, {0: {}})
@@ -134,20 +138,17 @@ class Graph:
             known[expression] = self._finder.of(unit, expression)
         return known[expression]
 
-    def _references_to(self, symbol: Symbol, kinds: Iterable[int] = range(4)) -> Iterator[Edge]:
+    def _references_to(self, symbol: Symbol) -> Iterator[Edge]:
         places = self._places(symbol)
         if symbol.container.kind == "object" and symbol.name in symbol.unit.language.protocols.get("call", ()):
             places += self._places(symbol.container)  # calling the object runs it
         for unit, name in places:
             for expression, kind, line, owner in _sites(unit.facts.references.get(name, b"")):
-                if kind in kinds:
-                    targets = self._resolve(unit, expression)
-                    unresolved = (
-                        targets is None and name == symbol.name and (symbol.kind == "method" or unit.language.tags)
-                    )
-                    if confidence := NAME_MATCH if unresolved else targets and targets.get(symbol):
-                        source = unit.source(owner, line)
-                        yield Edge(_kind(kind, symbol), source, line, name, symbol, confidence)
+                targets = self._resolve(unit, expression)
+                unresolved = targets is None and name == symbol.name and (symbol.kind == "method" or unit.language.tags)
+                if confidence := NAME_MATCH if unresolved else targets and targets.get(symbol):
+                    source = unit.source(owner, line)
+                    yield Edge(_kind(kind, symbol), source, line, name, symbol, confidence)
 
     def _places(self, symbol: Symbol) -> list[tuple[Unit, str]]:
         """The files that may refer to a symbol, each with a name that it may go by there."""

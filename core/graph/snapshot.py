@@ -9,9 +9,9 @@ from functools import cached_property
 
 from tokendiet.core import catalog
 from tokendiet.core.index import facts as f
+from tokendiet.core.index.files import Files
 from tokendiet.core.index.packs import Packs, is_prelude, prelude_path
 from tokendiet.core.index.parsing import UnreadableError, digest_of, mention_term, read_source
-from tokendiet.core.index.paths import Paths
 from tokendiet.core.index.store import File, Store
 from tokendiet.core.plugins.language import Language, Modules
 from tokendiet.core.plugins.repository import Repository
@@ -160,15 +160,14 @@ class Snapshot:
         self,
         repository: Repository,
         store: Store,
-        files: dict[str, File],
-        layout: Paths,
+        files: Files,
         packs: Packs,
         facts: FactsCache,
     ) -> None:
         self.repository = repository
         self.store = store
-        self.all_files = files
-        self.layout = layout
+        self.files = files
+        self.all_files, self.by_id = files.by_path, files.by_id
         self.packs = packs
         self.facts = facts
         self._units: dict[str, Unit | None] = {}
@@ -221,36 +220,26 @@ class Snapshot:
         return decode(data)
 
     @cached_property
-    def by_id(self) -> dict[int, File]:
-        return {file.id: file for file in self.all_files.values()}
-
-    @cached_property
     def extended_names(self) -> frozenset[str]:
         return frozenset(name for (name,) in self.store.db.execute("SELECT name FROM symbols WHERE kind = 'extension'"))
 
     @cached_property
     def namespaces(self) -> set[tuple[str, str]]:
         """Each family's namespaces, with those that only hold others."""
-        declared = {(file.language, file.namespaces) for file in self.all_files.values() if file.namespaces}
-        return {
-            (self.packs.family(language), ".".join(parts[:count]))
-            for language, names in declared
-            for parts in (name.split(".") for name in names.split())
-            for count in range(1, len(parts) + 1)
-        }
+        return {(self.packs.family(language), name) for language, name in self.files.namespaces}
 
     @property
     def paths(self) -> Collection[str]:
-        return self.layout.all
+        return self.all_files.keys()
 
     def files_in(self, folder: str) -> Sequence[str]:
-        return self.layout.by_folder.get(folder, ())
+        return self.files.by_folder.get(folder, ())
 
     def is_folder(self, path: str) -> bool:
-        return path in self.layout.by_folder
+        return path in self.files.by_folder
 
     def named(self, file_name: str) -> Sequence[str]:
-        return self.layout.by_name.get(file_name, ())
+        return self.files.by_name.get(file_name, ())
 
     def read(self, path: str) -> str:
         file = self.all_files.get(path)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from itertools import islice
 
+from tokendiet.core.index.files import Files
 from tokendiet.core.index.freshness import Changes
 from tokendiet.core.index.packs import Packs
 from tokendiet.core.index.parsing import Job, Parsed, parse_file
-from tokendiet.core.index.store import File, Store
+from tokendiet.core.index.store import Store
 
 Progress = Callable[[int, int], None]  # files done, files in all
 
@@ -16,9 +17,7 @@ IN_PROCESS_FILES = 24  # below this, starting workers costs more than it saves
 FILES_PER_COMMIT = 500
 
 
-def apply(
-    store: Store, root: str, files: dict[str, File], packs: Packs, changes: Changes, progress: Progress | None
-) -> None:
+def apply(store: Store, root: str, files: Files, packs: Packs, changes: Changes, progress: Progress | None) -> None:
     """Keeps `files` equal to the store. Until the last commit, the store's `progress` marks it as incomplete."""
     total, done, removed = len(changes.jobs), 0, changes.removed
     with closing(_parse(store, root, changes.jobs)) as results:
@@ -37,15 +36,17 @@ def apply(
             removed = []
 
 
-def _store(store: Store, files: dict[str, File], packs: Packs, batch: list[Parsed], removed: list[str]) -> None:
+def _store(store: Store, files: Files, packs: Packs, batch: list[Parsed], removed: list[str]) -> None:
     if outdated := removed + [parsed.job.path for parsed in batch if not parsed.unchanged]:
-        store.remove([files.pop(path) for path in outdated if path in files])
+        store.remove([files.by_path[path] for path in outdated if path in files.by_path])
         store.put("version", os.urandom(8))
+    for path in removed:
+        files.drop(path)
     for parsed in batch:
         if parsed.unchanged:
-            store.restamp(files[parsed.job.path], parsed.stamp)
+            store.restamp(files.by_path[parsed.job.path], parsed.stamp)
         else:
-            files[parsed.job.path] = store.add(parsed, packs.stamp(parsed.job.language))
+            files.put(store.add(parsed, packs.stamp(parsed.job.language)))
 
 
 def _parse(store: Store, root: str, jobs: list[Job]) -> Generator[Parsed, None, None]:

@@ -18,9 +18,9 @@ from tokendiet.core import catalog
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import ChangedError, FactsCache
 from tokendiet.core.index import location, machine
+from tokendiet.core.index.files import Files
 from tokendiet.core.index.freshness import Changes, Freshness
 from tokendiet.core.index.packs import Packs
-from tokendiet.core.index.paths import Paths
 from tokendiet.core.index.store import File, Store
 from tokendiet.core.index.update import IN_PROCESS_FILES, Progress, apply
 from tokendiet.core.plugins.errors import UserError
@@ -63,8 +63,7 @@ class Workspace:
         self._store: Store | None = None
         self._inode = 0
         self._version: object = None  # of the store, when `_files` was equal to it
-        self._files: dict[str, File] = {}
-        self._paths = Paths(())
+        self._files = Files({})
         self._graph: Graph | None = None
 
     def ask(self, question: Callable[[Graph], T], patience: Patience = ENDLESS, progress: Progress | None = None) -> T:
@@ -91,9 +90,7 @@ class Workspace:
 
     def _current(self, store: Store) -> Graph:
         if self._facts.trim() or self._graph is None:
-            if self._paths.all != self._files.keys():
-                self._paths = Paths(self._files)
-            self._graph = Graph(self.repository, store, self._files, self._paths, self._packs, self._facts)
+            self._graph = Graph(self.repository, store, self._files, self._packs, self._facts)
         return self._graph
 
     def _refresh(self, store: Store, patience: Patience, progress: Progress | None) -> None:
@@ -117,11 +114,11 @@ class Workspace:
             if (version := store.get("version")) != self._version:
                 self._catch_up(store.files())
                 self._version = version
-        return self._freshness.changes(store, self._files, self._packs, self.settings)
+        return self._freshness.changes(store, self._files.by_path, self._packs, self.settings)
 
     def _catch_up(self, files: dict[str, File]) -> None:
         """Takes what other processes stored. They may have seen an older disk than we have, or newer packs."""
-        before, self._files, self._graph = self._files, files, None
+        before, self._files, self._graph = self._files.by_path, Files(files), None
         if before:
             catalog.installed.cache_clear()
             packs, self._packs = self._packs, Packs()
@@ -156,7 +153,7 @@ class Workspace:
     def _close_store(self) -> None:
         if self._store:
             self._store.db.close()
-        self._store, self._version, self._graph, self._files = None, None, None, {}
+        self._store, self._version, self._graph, self._files = None, None, None, Files({})
 
     @contextmanager
     def _lock(self, store: Store, patience: Patience, until: Callable[[], bool] = lambda: False) -> Iterator[None]:
