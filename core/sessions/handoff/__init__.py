@@ -23,7 +23,7 @@ def respond(event: HookEvent, repository: Repository, settings: Settings) -> Hoo
         live.save(file, work)
     if event.kind != "start" or event.source not in ("clear", "compact"):
         return None
-    from tokendiet.core.sessions.handoff_text import handoff
+    from tokendiet.core.sessions.handoff.text import handoff
 
     return HookReply(handoff(repository, work["began"], work.get("check", "")))
 
@@ -35,7 +35,7 @@ def _after(tool: ToolUse, work: dict[str, Any], repository: Repository) -> dict[
     script = parse(tool.command)
     runs = [digest(" ".join(call.words)) for call in script.calls]
     if failure := failure_of(tool, script):
-        from tokendiet.core.sessions.last_check import described
+        from tokendiet.core.sessions.handoff.last_check import described
 
         return work | {"check": described(script, failure, repository), "runs": runs}
     return work | {"check": "", "runs": []} if work.get("runs") and work["runs"][-1] in runs else work
