@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,7 +15,10 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
+from tokendiet.core.files import replace_file
+
 HOOK_PREFIX = "tokendiet_"
+RETRY_SECONDS = 600  # for a plugin that hung
 
 
 class Plugin(NamedTuple):
@@ -46,20 +50,19 @@ def installed() -> Catalog:
     # The first entry is the running script's folder, which holds no plugins.
     search_path = [*sys.path[1:], __file__]
     with suppress(OSError, ValueError, TypeError):
-        sources, stamps, plugins, items, warnings = json.loads(file.read_bytes())
-        if stamps == _stamps(search_path + sources):
+        sources, stamps, retry, plugins, items, warnings = json.loads(file.read_bytes())
+        if stamps == _stamps(search_path + sources) and (not warnings or time.time() < retry):
             return Catalog([Plugin(*row) for row in plugins], [Item(*row) for row in items], warnings)
 
     from tokendiet.core.host import discover
 
-    catalog, files = discover()
+    catalog, files, hung = discover()
     sources = [str(path) for path in files]
-    if not catalog.warnings:  # a failed plugin is tried again next time
+    if hung or not catalog.warnings:  # a failed plugin is tried again next time, unless that would stall every hook
         with suppress(OSError):
             file.parent.mkdir(parents=True, exist_ok=True)
-            draft = file.with_suffix(f".{os.getpid()}")
-            draft.write_text(json.dumps([sources, _stamps(search_path + sources), *catalog]))
-            draft.replace(file)
+            kept = [sources, _stamps(search_path + sources), time.time() + RETRY_SECONDS, *catalog]
+            replace_file(file, json.dumps(kept).encode())
     return catalog
 
 
@@ -89,4 +92,8 @@ def _provided(module: str, kind: str) -> dict[str, Any]:
 
 
 def _stamps(paths: Iterable[str]) -> list[int]:
-    return [os.stat(path).st_mtime_ns for path in paths if os.path.exists(path)]
+    stamps = []
+    for path in paths:
+        with suppress(OSError):
+            stamps.append(os.stat(path).st_mtime_ns)
+    return stamps

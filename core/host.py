@@ -12,6 +12,7 @@ import pluggy
 from tokendiet.core.catalog import HOOK_PREFIX, Catalog, Item, Plugin
 from tokendiet.core.plugins.language import Language
 from tokendiet.core.plugins.specs import Specs
+from tokendiet.core.trial import try_plugin
 
 PROJECT = "tokendiet"
 EXTRACTOR = sorted(Path(__file__).with_name("index").glob("*.py"))
@@ -26,20 +27,23 @@ class Host(pluggy.PluginManager):
         return None
 
 
-def discover() -> tuple[Catalog, list[Path]]:
-    """What is installed, and the files whose change makes that out of date."""
+def discover() -> tuple[Catalog, list[Path], bool]:
+    """What is installed, the files whose change makes that out of date, and whether a plugin hung."""
     host = Host(PROJECT)
     host.add_hookspecs(Specs)
     catalog = Catalog([], [], [])
-    sources = list(EXTRACTOR)
+    sources, hung = list(EXTRACTOR), False
     # Built-in plugins come first, so that a later one of the same name or suffix replaces them.
     for entry in sorted(entry_points(group=PROJECT), key=lambda entry: (_package(entry)[0] != PROJECT, entry.name)):
         plugin = Plugin(entry.name, entry.module, *_package(entry))
         try:
+            if plugin.package != PROJECT:
+                try_plugin(plugin.module)
             module = entry.load()
             host.register(module, f"{plugin.package}:{plugin.name}")
         except (Exception, SystemExit) as error:
             catalog.warnings.append(plugin.failure(error))
+            hung |= isinstance(error, TimeoutError)
             continue
         catalog.plugins.append(plugin)
         files = _files_of(plugin)
@@ -54,7 +58,7 @@ def discover() -> tuple[Catalog, list[Path]]:
                             catalog.items.append(_describe(hook.name, item, plugin, files))
             except (Exception, SystemExit) as error:
                 catalog.warnings.append(plugin.failure(error))
-    return catalog._replace(items=_without_needless_fallbacks(catalog.items)), sources
+    return catalog._replace(items=_without_needless_fallbacks(catalog.items)), sources, hung
 
 
 def _without_needless_fallbacks(items: list[Item]) -> list[Item]:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.plugins.conftest import MAIN
+
 COMMAND = """
 from tokendiet.core.plugins.command import Command
 print("imported")
@@ -24,8 +26,10 @@ QUERY = "(function_definition name: (_) @name) @definition.function\n"
         ("raise SystemExit(3)", "SystemExit"),
         ("def tokendiet_languages(): return [1 / 0]", "ZeroDivisionError"),
         (LANGUAGE.format(suffixes=(".snake",), grammar="tree_sitter_absent"), "tree_sitter_absent"),
+        ("import ctypes; ctypes.string_at(0)", "crashed"),
+        ("import os\ndef tokendiet_commands(): os.abort()", "crashed"),
     ],
-    ids=["import", "exit", "hook", "grammar"],
+    ids=["import", "exit", "hook", "grammar", "crash", "crash in a hook"],
 )
 def test_a_plugin_that_fails_is_named_and_the_rest_goes_on(environment, project, source, cause):
     project.write({"tool.py": "def run(): ...\n"})
@@ -36,6 +40,18 @@ def test_a_plugin_that_fails_is_named_and_the_rest_goes_on(environment, project,
         (warning,) = done.stderr.splitlines()
         assert "plugin broken (broken 1.0) failed to load" in warning
         assert cause in warning
+
+
+def test_a_plugin_that_hangs_is_named_and_waited_for_only_once(environment, project, tmp_path):
+    project.write({"tool.py": "def run(): ...\n"})
+    environment.add_plugin(
+        "stuck", f"print('x', file=open({str(tmp_path / 'tries')!r}, 'a'), flush=True)\nwhile True: pass"
+    )
+    first = environment.python("-c", f"from tokendiet.core import trial; trial.SECONDS = 3; {MAIN}", "map")
+    for done in (first, environment.tokendiet("map")):
+        assert "def run()" in done.stdout
+        assert "plugin stuck (stuck 1.0) failed to load: TimeoutError" in done.stderr
+    assert (tmp_path / "tries").read_text() == "x\n"
 
 
 def test_a_failed_plugin_is_tried_again(environment, tmp_path):
