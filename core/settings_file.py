@@ -1,7 +1,6 @@
 """Changes one setting in a config file, and leaves the rest of the file as the user wrote it."""
 
 import codecs
-import os
 from collections.abc import MutableMapping
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import tomlkit
 from filelock import FileLock
 from tomlkit.exceptions import TOMLKitError
 
+from tokendiet.core.files import replace_file
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.settings import SETTINGS, Level, config_files, problem_with, unknown_key, user_config_file
@@ -31,13 +31,17 @@ def set_setting(repository: Repository | None, level: Level, key: str, value: ob
             text = _changed(old, key, value)
         except UnicodeDecodeError as error:
             raise UserError(f"{file} is not UTF-8, so changing it would lose text; edit it by hand.") from error
-        except (TOMLKitError, ValueError) as error:
+        except (TOMLKitError, ValueError, RecursionError) as error:
             raise UserError(f"{file} cannot be changed: {error}") from error
         if value is None and key not in SETTINGS and text == old:
             raise UserError(unknown_key(key))
         if text != old:
             mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
-            _replace(file, mark + text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode())
+            mode = file.stat().st_mode if file.exists() else None
+            content = mark + text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode()
+            replace_file(file, content, mode or 0o666)
+            if mode:
+                file.chmod(mode)
     return file
 
 
@@ -57,15 +61,3 @@ def _changed(text: str, key: str, value: object) -> str:
     else:
         raise ValueError(f"{section} is not a table")
     return tomlkit.dumps(document)
-
-
-def _replace(file: Path, content: bytes) -> None:
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        with draft.open("xb") as stream:
-            stream.write(content)
-        if file.exists():
-            draft.chmod(file.stat().st_mode)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

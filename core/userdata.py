@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tokendiet.core.plugins.errors import UserError
@@ -17,12 +17,14 @@ Formats = Sequence[Sequence[str]]  # item n holds the statements that take a sto
 @contextmanager
 def open_store(file: Path, formats: Formats, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     """One transaction on a store, brought to the newest format first. Reading a missing store creates nothing."""
+    opened = None
     try:
         if write:
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not file.exists():
                 file.touch(mode=0o600)
-        target = file if file.exists() else ":memory:"
+        opened = _identity(file)
+        target = file if opened else ":memory:"
         with closing(sqlite3.connect(target, timeout=BUSY_SECONDS, isolation_level=None)) as db, db:
             outdated = _format_of(db, file, formats) < len(formats)
             db.execute("BEGIN IMMEDIATE" if write or outdated else "BEGIN")
@@ -34,11 +36,22 @@ def open_store(file: Path, formats: Formats, *, write: bool = False) -> Iterator
             yield db
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGED:
-            kept = file.replace(file.with_name(f"{file.name}.damaged-{time.time_ns()}"))
-            raise UserError(f"{file} is damaged ({error}). It was set aside as {kept.name}; try again.") from error
+            kept = file.with_name(f"{file.name}.damaged-{time.time_ns()}")
+            with suppress(OSError):
+                if _identity(file) == opened:  # else another process has set it aside, and this is the new store
+                    file.replace(kept)
+            outcome = f"It was set aside as {kept.name}; try again." if kept.exists() else "Try again, or move it away."
+            raise UserError(f"{file} is damaged ({error}). {outcome}") from error
         if isinstance(error, sqlite3.OperationalError):
             raise UserError(f"cannot use {file}: {error}.") from error
         raise
+
+
+def _identity(file: Path) -> tuple[int, int] | None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        status = file.stat()
+        return status.st_dev, status.st_ino
+    return None
 
 
 def _format_of(db: sqlite3.Connection, file: Path, formats: Formats) -> int:

@@ -39,7 +39,7 @@ class Journal(Stored):
 @contextmanager
 def locked(repository: Repository) -> Iterator[bool]:
     """The right to edit. Gives whether an interrupted run had to be undone first."""
-    repository.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    repository.make_data_dir()
     folder = record_file(repository).parent
     folder.mkdir(mode=0o700, exist_ok=True)
     try:

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+import platformdirs
+
 from tokendiet.core.plugins.errors import UserError
 
 INDEX_FOLDER = ".tokendiet"
@@ -19,13 +21,25 @@ class Repository(NamedTuple):
     @property
     def data_dir(self) -> Path:
         """The folder for the user's data, which outlives `git clean` and removed worktrees. It may not exist yet."""
-        if self.common_dir is None:
-            return self._folder_without_git()
-        folder = self.common_dir / "tokendiet"
-        if not folder.exists() and (earlier := self._folder_without_git()).exists():
-            import shutil
+        without_git = platformdirs.user_data_path("tokendiet") / "repositories"
+        # A server may have been running since before `git init`.
+        common_dir = self.common_dir or _common_dir(git_dir_of(self.root))
+        if common_dir is None:
+            return without_git / self.key
+        folder = common_dir / "tokendiet"
+        if without_git.exists() and (earlier := without_git / self.key).exists():
+            from tokendiet.core.relocation import move_over
 
-            shutil.move(earlier, folder)
+            try:
+                move_over(earlier, folder)
+            except OSError:  # git's folder is read-only or full, and nothing has been removed
+                return folder if folder.exists() else earlier
+        return folder
+
+    def make_data_dir(self) -> Path:
+        """Creates it for the user alone."""
+        folder = self.data_dir
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder
 
     @property
@@ -54,11 +68,6 @@ class Repository(NamedTuple):
         except (OSError, subprocess.SubprocessError):
             return None
 
-    def _folder_without_git(self) -> Path:
-        import platformdirs
-
-        return platformdirs.user_data_path("tokendiet") / "repositories" / self.key
-
 
 def find_repository(start: str | Path = ".") -> Repository:
     """The git working tree around `start`; without git, the nearest folder that tokendiet knows, else `start`."""
@@ -71,8 +80,7 @@ def find_repository(start: str | Path = ".") -> Repository:
         raise UserError(f"{start} is too broad to index. Run tokendiet inside a project, or pass one with -C.")
     for folder in candidates:
         if git_dir := git_dir_of(folder):
-            link = git_dir / "commondir"
-            return Repository(folder, git_dir, _follow(link) if link.is_file() else git_dir)
+            return Repository(folder, git_dir, _common_dir(git_dir))
     known = (folder for folder in candidates if (folder / INDEX_FOLDER).is_dir() or (folder / SHARED_CONFIG).is_file())
     return Repository(next(known, start))
 
@@ -82,6 +90,10 @@ def git_dir_of(folder: Path) -> Path | None:
     entry = folder / ".git"
     git_dir = _follow(entry) if entry.is_file() else entry
     return git_dir if (git_dir / "HEAD").is_file() else None
+
+
+def _common_dir(git_dir: Path | None) -> Path | None:
+    return _follow(git_dir / "commondir") if git_dir and (git_dir / "commondir").is_file() else git_dir
 
 
 def _follow(pointer: Path) -> Path:

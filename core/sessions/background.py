@@ -34,11 +34,10 @@ def has_work(repository: Repository, settings: Settings) -> bool:
 
 
 def start_worker(repository: Repository, *job: str) -> "subprocess.Popen[bytes]":
-    repository.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     return subprocess.Popen(
         # -P keeps a repository's modules from shadowing ours.
         [sys.executable, "-P", "-m", f"{__package__}.worker", os.fspath(repository.root), *job],
-        cwd=repository.data_dir,
+        cwd=repository.make_data_dir(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -62,9 +62,8 @@ def learn(repository: Repository, *, starting: str = "", prune: bool = True) -> 
 @contextmanager
 def learning_lock(repository: Repository) -> Iterator[None]:
     """Held while history or our rules change. It dies with its process."""
-    repository.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        with FileLock(repository.data_dir / "learning.lock", timeout=LOCK_SECONDS, mode=0o600):
+        with FileLock(repository.make_data_dir() / "learning.lock", timeout=LOCK_SECONDS, mode=0o600):
             yield
     except Timeout as error:
         raise UserError("another tokendiet is still learning from past sessions; try again shortly.") from error

@@ -1,13 +1,13 @@
 """What hooks remember during a session: a small JSON file for each mechanism, which may be lost without harm."""
 
 import json
-import os
 import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
+from tokendiet.core.files import replace_file
 from tokendiet.core.plugins.repository import Repository
 
 Phase = Literal["open", "ended"]
@@ -30,10 +30,7 @@ def load(file: Path) -> dict[str, Any]:
 def save(file: Path, state: dict[str, Any]) -> None:
     for folder in (file.parent.parent, file.parent):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = file.with_name(f"{file.name}.{os.getpid()}")
-    with open(draft, "w", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
-        json.dump(state, stream)
-    draft.replace(file)
+    replace_file(file, json.dumps(state).encode())
 
 
 def set_phase(repository: Repository, agent: str, session: str, phase: Phase) -> None:

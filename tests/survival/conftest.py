@@ -1,0 +1,3 @@
+from tests.learning.conftest import cli, sessions
+
+__all__ = ["cli", "sessions"]
