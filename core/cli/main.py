@@ -1,5 +1,6 @@
 """The `tokendiet` entry point."""
 
+import gc
 import sys
 
 
@@ -7,9 +8,12 @@ def main() -> int:
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"]:
         # An agent waits on every hook, and argparse's exit code 2 would block it.
+        gc.set_threshold(200_000)  # nearly all that a hook allocates lives until the process ends
         from tokendiet.core.sessions.dispatch import run_hook
 
-        return run_hook(arguments[1:])
+        code = run_hook(arguments[1:])
+        gc.freeze()  # spares the collection at exit
+        return code
     if arguments == ["serve"]:
         # Codex leaves out a server that is slow to list its tools, and discovering plugins can wait.
         from tokendiet.core.server.main import serve
