@@ -1,5 +1,7 @@
 """Settings: defaults, the user's file, the repository's shared file, and the user's file for this repository."""
 
+import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -13,6 +15,8 @@ from tokendiet.core.plugins.text import decode
 Level = Literal["user", "shared", "repository"]
 Settings = dict[str, Any]
 BUDGETS = (50, 100_000)
+MAX_BYTES = 16 << 10
+MAX_WILDCARDS = 4  # in one pattern; each multiplies the time that a match can take
 
 
 class Setting(NamedTuple):
@@ -73,6 +77,8 @@ def load_settings(repository: Repository) -> Settings:
 def chosen_values(repository: Repository) -> Iterator[tuple[Level, str, object]]:
     """What the files set, in the order in which they apply."""
     for level, file in config_files(repository).items():
+        if level == "shared" and file.is_symlink() and not Path(os.path.realpath(file)).is_relative_to(repository.root):
+            raise UserError(f"{file} is a link that leaves the repository, so it is not read. Replace it with a file.")
         for key, value in _read(file):
             if problem := problem_with(key, value, level):
                 raise UserError(f"{file}: {problem}")
@@ -84,15 +90,35 @@ def problem_with(key: str, value: object, level: Level) -> str | None:
     if setting is None:
         return unknown_key(key)
     if type(value) is not type(setting.default) or (setting.choices and value not in setting.choices):
-        return f"{key} takes {' or '.join(setting.choices) or f'a value like {setting.default!r}'}, not {value!r}."
+        wanted = " or ".join(setting.choices) or f"a value like {setting.default!r}"
+        return f"{key} takes {wanted}, not {value!r}."
     if isinstance(value, list) and not all(isinstance(item, str) for item in value):
         return f"{key} takes a list of strings."
+    if isinstance(value, list) and key.startswith("index.") and (problem := _problem_with_patterns(value)):
+        return f"{key}: {problem}"
     if setting.limits and isinstance(value, int) and not setting.limits[0] <= value <= setting.limits[1]:
         return f"{key} takes a number from {setting.limits[0]} to {setting.limits[1]}, not {value}."
     if setting.user_only and level != "user":
         return f"{key} can be set only in your user config (`tokendiet config --user`)."
     if level == "shared" and setting.shared != "any" and (setting.shared == "never" or value not in (False, "off")):
         return f"{key} = {value!r} is a personal choice; remove it here and use `tokendiet config`."
+    return None
+
+
+def _problem_with_patterns(patterns: list[str]) -> str | None:
+    for pattern in patterns:
+        if (
+            len(re.findall(r"\*\*(?=/)|\*", pattern.lstrip("!").removeprefix("**/").removesuffix("/**")))
+            > MAX_WILDCARDS
+        ):
+            return f"{pattern!r} has more than {MAX_WILDCARDS} wildcards."
+        if re.search(r"[\[\\]|^\W*$", pattern):  # any other is valid, and pathspec is too slow to import in each hook
+            from pathspec import GitIgnoreSpec
+
+            try:
+                GitIgnoreSpec.from_lines([pattern])
+            except (ValueError, re.error):
+                return f"{pattern!r} is not a valid pattern."
     return None
 
 
@@ -106,11 +132,14 @@ def unknown_key(key: str) -> str:
 def _read(file: Path) -> Iterator[tuple[str, object]]:
     if not file.is_file():
         return
+    if file.stat().st_size > MAX_BYTES:
+        raise UserError(f"{file} is over {MAX_BYTES >> 10} KB, the limit for a config file.")
     import tomllib
 
     try:
         document = tomllib.loads(decode(file.read_bytes()))
-    except (OSError, tomllib.TOMLDecodeError) as error:
+        repr(document)  # fails for a number too long, or a table too deep, to be shown in a message
+    except (OSError, ValueError, RecursionError) as error:
         raise UserError(f"{file} cannot be read: {error}") from error
     for section, table in document.items():
         if isinstance(table, dict):

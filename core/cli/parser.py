@@ -11,6 +11,7 @@ from tokendiet.core import __version__, catalog
 from tokendiet.core.cli import commands
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.text import printable
 
 DESCRIPTION = "Makes coding agents cheaper and better on a repository."
 EXAMPLES = ("init", "find 'where sessions expire'", "context Cart.total", "impact", "report")
@@ -36,7 +37,7 @@ def run(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return BROKEN_PIPE
     except (UserError, OSError) as error:
-        print(f"tokendiet: {error}", file=sys.stderr)
+        print(printable(f"tokendiet: {error}"), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED

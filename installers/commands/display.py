@@ -1,18 +1,17 @@
 """How plans are shown."""
 
 import difflib
-import re
 import sys
 import textwrap
 from collections.abc import Sequence
 
 from rich.console import Console
 
+from tokendiet.core.plugins.text import printable
 from tokendiet.installers.editing.contents import text_of
 from tokendiet.installers.plan import Plan, Problem
 from tokendiet.installers.transaction import Change
 
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 LINE_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 RECOVERED = "An earlier run was interrupted; its half-made changes were undone first."
 
@@ -24,7 +23,7 @@ def on_terminal() -> bool:
 def say(text: str = "", style: str | None = None, *, error: bool = False) -> None:
     """File names and contents are shown as text, never as markup or terminal escapes."""
     console = Console(stderr=error, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    console.print(CONTROL.sub("\ufffd", text.replace("\r\n", "\n")), style=style)
+    console.print(printable(text.replace("\r\n", "\n")), style=style)
 
 
 def counted(number: int, noun: str) -> str:

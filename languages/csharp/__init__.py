@@ -17,7 +17,13 @@ def test_commands(tests: Sequence[Test], tree: SourceTree) -> list[list[str]]:
         name = ".".join(test.names[-2:]) or Path(test.path).stem
         filters.setdefault(projects.of(test.path), set()).add(f"FullyQualifiedName~{name}")
     return [
-        ["dotnet", "test", *filter(None, [project]), "--filter", "|".join(sorted(names))]
+        [
+            "dotnet",
+            "test",
+            *filter(None, [f"./{project}" if project.startswith(("-", "@")) else project]),
+            "--filter",
+            "|".join(sorted(names)),
+        ]
         for project, names in sorted(filters.items())
     ]
 

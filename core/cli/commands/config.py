@@ -7,6 +7,7 @@ from contextlib import suppress
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository, find_repository
+from tokendiet.core.plugins.text import printable
 from tokendiet.core.settings import SETTINGS, Level, chosen_values, config_files, load_settings, unknown_key
 
 SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
@@ -38,7 +39,11 @@ def run(options: Namespace) -> int:
         return 0
     repository = find_repository(options.directory)
     if verb == "list":
-        print(json.dumps(load_settings(repository), indent=2) if options.format == "json" else _table(repository))
+        print(
+            json.dumps(load_settings(repository), indent=2)
+            if options.format == "json"
+            else printable(_table(repository))
+        )
     elif verb == "get":
         value = load_settings(repository)[words[0]]
         print(value if isinstance(value, str) and options.format == "text" else json.dumps(value))
@@ -52,7 +57,7 @@ def _change(repository: Repository | None, level: Level, key: str, words: list[s
 
     value = _parsed(key, words) if words else None
     file = set_setting(repository, level, key, value)
-    return f"{key} = {json.dumps(value)} in {file}" if words else f"{key} is not set in {file}"
+    return printable(f"{key} = {json.dumps(value)} in {file}" if words else f"{key} is not set in {file}")
 
 
 def _parsed(key: str, words: list[str]) -> object:

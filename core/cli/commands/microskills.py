@@ -8,6 +8,7 @@ from typing import Any
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository, find_repository
+from tokendiet.core.plugins.text import printable
 from tokendiet.core.settings import load_settings
 
 SHOWN_EVIDENCE = 3
@@ -79,19 +80,15 @@ def _listing(repository: Repository, facts: list[dict[str, Any]]) -> str:
         for seen in fact["evidence"][-SHOWN_EVIDENCE:]:
             day = time.strftime("%Y-%m-%d", time.localtime(seen["time"]))
             worked = f", `{seen['worked']}` worked" if seen["worked"] else ""
-            lines.append(f"        {day} {_printable(seen['session'])}: `{seen['failed']}` failed{worked}")
+            lines.append(f"        {day} {printable(seen['session'])}: `{seen['failed']}` failed{worked}")
         if fact["contradicted_by"]:
-            lines.append(f"        contradicted by {_printable(fact['contradicted_by'])}")
+            lines.append(f"        contradicted by {printable(fact['contradicted_by'])}")
     needed = settings["microskills.sessions"]
     return "\n".join(lines) or f"No facts yet. One is stated once {needed} sessions have hit the same failure."
 
 
 def _headline(fact: dict[str, Any]) -> str:
     return f"{fact['id']}  {fact['text']} ({fact['state']}; {fact['sessions']} session{'s' * (fact['sessions'] != 1)})"
-
-
-def _printable(text: str) -> str:
-    return "".join(filter(str.isprintable, text))
 
 
 COMMAND = Command(

@@ -6,6 +6,7 @@ from collections import Counter
 
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.repository import Repository, find_repository
+from tokendiet.core.plugins.text import printable
 from tokendiet.core.settings import Settings, load_settings
 
 # Each mechanism's switch, and what the ledger calls it.
@@ -39,7 +40,7 @@ def run(options: Namespace) -> int:
         status = {"root": str(repository.root), "agents": agents, "sessions": sessions, "mechanisms": mechanisms}
         print(json.dumps(status, indent=2))
         return 0
-    print(f"{'repository':<14} {repository.root}")
+    print(printable(f"{'repository':<14} {repository.root}"))
     print(f"{'agents':<14} {', '.join(agents) or 'none; run `tokendiet init`'}")
     print(f"{'learned from':<14} {', '.join(f'{n} {agent}' for agent, n in sessions.items()) or 'no'} sessions\n")
     for name, row in mechanisms.items():

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.plugins.text import printable
 from tokendiet.core.settings import load_settings
 
 HINTS = {
@@ -54,9 +55,9 @@ def run(options: Namespace) -> int:
     for each in overviews:
         print(f"{each.agent}: {each.sessions} sessions seen{'' if each.tools else ', no idle tools'}")
         for row in each.tools:
-            print(f"  {row.name:<24} {row.tokens:>6,} tokens  {row.state:<9} ({HINTS[row.state]})")
+            print(printable(f"  {row.name:<24} {row.tokens:>6,} tokens  {row.state:<9} ({HINTS[row.state]})"))
         if each.flag:
-            print(f"  Start it with: {each.flag}")
+            print(printable(f"  Start it with: {each.flag}"))
     if options.action == "apply" and any(row.state == "due" for each in overviews for row in each.tools):
         print("A session's prompt cache is still warm, so the approved tools go later. To force it, add --now.")
     return 0
