@@ -10,7 +10,7 @@ from tokendiet.core.answers.past import Difference, How, compare
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.index import facts as f
-from tokendiet.core.index.parsing import MAX_BYTES, Job, Parsed, _with_facts, digest_of
+from tokendiet.core.index.parsing import MAX_BYTES, Job, Parsed, digest_of, with_facts
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository
 from tokendiet.core.plugins.text import decode
@@ -114,7 +114,7 @@ def _stored(repository: Repository, job: Job, blob: str) -> Version | None:
     if data is None or len(data) > MAX_BYTES:
         return None
     text = decode(data)
-    parsed = _with_facts(Parsed(job, 0, digest_of(data)), text)
+    parsed = with_facts(Parsed(job, 0, digest_of(data)), text)
     return Version(parsed, f.unpack(parsed.facts), text.split("\n")) if parsed.facts else None
 
 

@@ -5,11 +5,10 @@ Work is counted in files and sites, never in time and regardless of caches, so a
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from tokendiet.core.graph.graph import Edge, Graph
-from tokendiet.core.graph.hierarchy import Hierarchy
-from tokendiet.core.graph.snapshot import Snapshot, Symbol
+from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.graph.targets import NAME_MATCH
 from tokendiet.core.graph.values import Instance, Named, Super, options_of, plain
 from tokendiet.core.index import facts as f
@@ -40,68 +39,49 @@ def further_work(budget: int) -> float:
     return 80 + budget / 10
 
 
-class _Metered:
-    def __init__(self, snapshot: Snapshot, work: float) -> None:
-        self._snapshot = snapshot
+class Search(Graph):
+    def __init__(self, graph: Graph, work: float) -> None:
+        vars(self).update(vars(graph))  # it shares all that the graph has resolved
+        self.forget_searches()
+        self._work = work
         self._paid: set[tuple[str, int]] = set()
-        self.work = work
-        self.origin: Symbol | None = None
-        self.unsearched: dict[str, set[int]] = {}
+        self._unsearched: dict[str, set[int]] = {}
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._snapshot, name)
-
-    def mentioning(self, name: str) -> list[File]:
-        files = []
-        for file in self._nearest_first(name):
-            if (name, file.id) not in self._paid:
-                if self.work <= 0:
-                    self.unsearched.setdefault(name, set()).add(file.id)
-                    continue
-                unit = self._snapshot.unit(file.path)
-                self.work -= (
-                    1 + len(unit.facts.references.get(name, b"") if unit else b"") / SITE_BYTES / SITES_PER_FILE
-                )
-                self._paid.add((name, file.id))
-            files.append(file)
-        return files
-
-    def _nearest_first(self, name: str) -> list[File]:
-        files, origin = self._snapshot.mentioning(name), self.origin
-        if origin is None:
-            return sorted(files, key=lambda file: file.path)
-        is_test = re.compile(origin.unit.language.test_paths).search
+    def to_search(self, name: str, symbol: Symbol) -> list[File]:
+        """The nearest files, for as long as the work lasts."""
+        is_test = re.compile(symbol.unit.language.test_paths).search
 
         def distance(file: File) -> tuple[bool, bool, int, str]:
             path = file.path
-            return path != origin.path, bool(is_test(path)), -shared_folders(origin.path, path), path
+            return path != symbol.path, bool(is_test(path)), -shared_folders(symbol.path, path), path
 
-        own = [file for file in files if self._snapshot.packs.family(file.language) == origin.unit.family]
-        return sorted(own, key=distance) if self.work > 0 else own
+        files = super().to_search(name, symbol)
+        return [file for file in (files if self.is_spent else sorted(files, key=distance)) if self._pay(name, file)]
 
-
-class Search(Graph):
-    def __init__(self, graph: Graph, work: float) -> None:
-        vars(self).update(vars(graph))
-        self._meter = _Metered(graph.snapshot, work)
-        self.snapshot = cast(Snapshot, self._meter)
-        self.hierarchy = Hierarchy(self.resolver, self._inheriting)
-        self._incoming = {}
+    def _pay(self, name: str, file: File) -> bool:
+        if (name, file.id) not in self._paid:
+            if self.is_spent:
+                self._unsearched.setdefault(name, set()).add(file.id)
+                return False
+            unit = self.snapshot.unit(file.path)
+            self._work -= 1 + len(unit.facts.references.get(name, b"") if unit else b"") / SITE_BYTES / SITES_PER_FILE
+            self._paid.add((name, file.id))
+        return True
 
     @property
     def is_spent(self) -> bool:
-        return self._meter.work <= 0
+        return self._work <= 0
 
     def allow(self, work: float) -> None:
         """Replaces what is left."""
-        self._meter.work = work
+        self._work = work
 
     def spend(self, work: float) -> None:
-        self._meter.work -= work
+        self._work -= work
 
     def left_out(self) -> str:
         """A line that says which lists are incomplete, or nothing."""
-        unsearched = self._meter.unsearched
+        unsearched = self._unsearched
         if not unsearched:
             return ""
         files = len(set().union(*unsearched.values()))
@@ -110,7 +90,7 @@ class Search(Graph):
         return f"incomplete: {files} more files mention `{name}`{more}; a larger budget searches them"
 
     def forget_left_out(self) -> None:
-        self._meter.unsearched = {}
+        self._unsearched = {}
 
     def cheapest_first(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         """So that one very common name does not use up the work that all the others need."""
@@ -123,7 +103,6 @@ class Search(Graph):
 
     def uses(self, symbol: Symbol) -> list[Use]:
         """The references to a definition, and those that may reach it through a base class or an interface."""
-        self._meter.origin = symbol
         found = [Use(edge) for each in (symbol, *self.bodies(symbol)) for edge in self.incoming(each)]
         own = {(use.edge.source, use.edge.line) for use in found if use.is_sure}
         for base in self.overridden(symbol):
@@ -151,7 +130,6 @@ class Search(Graph):
         return [] if is_constructor(method) else self.hierarchy.overridden(method)
 
     def subtypes(self, symbol: Symbol) -> list[Symbol]:
-        self._meter.origin = symbol
         return self.hierarchy.subtypes(symbol)
 
     def implementations(self, method: Symbol) -> list[Symbol]:
@@ -159,7 +137,6 @@ class Search(Graph):
             return []
         if len(self.snapshot.rows(method.name)) <= COMMON_METHOD:
             return self.hierarchy.implementations(method)
-        self._meter.origin = method
         below = self.hierarchy.descendants(self.hierarchy.owner(method))
         members = (member for each in below for member in self.hierarchy.members(each) if member.name == method.name)
         return sorted(member for member in members if method in self.hierarchy.overridden(member))

@@ -48,10 +48,9 @@ class Graph:
         self.cache: dict[object, Any] = {}
         self.snapshot = Snapshot(repository, store, files, packs, facts)
         self.resolver = Resolver(self.snapshot)
-        self.hierarchy = Hierarchy(self.resolver, self._inheriting)
         self._finder = TargetFinder(self.resolver)
         self._targets: dict[Unit, dict[int, Targets | None]] = {}
-        self._incoming: dict[Symbol, list[Edge]] = {}
+        self.forget_searches()
 
     @property
     def files(self) -> dict[str, File]:
@@ -132,6 +131,15 @@ class Graph:
             file = graph.file(path)
             yield path, graph.outgoing(file) if file else []
 
+    def to_search(self, name: str, symbol: Symbol) -> list[File]:
+        """The files in which to look for references to a symbol under one of its names."""
+        family = self.snapshot.packs.family
+        return [file for file in self.snapshot.mentioning(name) if family(file.language) == symbol.unit.family]
+
+    def forget_searches(self) -> None:
+        self.hierarchy = Hierarchy(self.resolver, self._inheriting)
+        self._incoming: dict[Symbol, list[Edge]] = {}
+
     def _resolve(self, unit: Unit, expression: int) -> Targets | None:
         known = self._targets.get(unit) or self._targets.setdefault(unit, {0: {}})
         if expression not in known:
@@ -155,7 +163,7 @@ class Graph:
         names = [symbol.name]
         places: dict[tuple[Unit, str], None] = {}
         for name in names:
-            for unit in self._mentioning(name, symbol.unit.family):
+            for unit in self._units(self.to_search(name, symbol)):
                 local = [name]
                 for known in local:
                     places[unit, known] = None
@@ -166,8 +174,7 @@ class Graph:
                             into.append(alias.name)
         return list(places)
 
-    def _mentioning(self, name: str, family: str) -> list[Unit]:
-        files = [file for file in self.snapshot.mentioning(name) if self.snapshot.packs.family(file.language) == family]
+    def _units(self, files: list[File]) -> list[Unit]:
         return [unit for path in sorted(file.path for file in files) if (unit := self.snapshot.unit(path))]
 
     def _constructions(self, constructor: Symbol) -> Iterator[Edge]:

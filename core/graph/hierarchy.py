@@ -34,7 +34,7 @@ class Hierarchy:
         named = [each.symbol for each in found if type(each) is Instance and _is_own(each.symbol)]
         if symbol.unit.language.structural_interfaces:
             named += [self.owner(each) for member in self.members(symbol) for each in self.overridden(member)]
-        return list(dict.fromkeys(named))
+        return [each for each in dict.fromkeys(named) if each is not symbol]
 
     def subtypes(self, symbol: Symbol) -> list[Symbol]:
         if symbol not in self._subtypes:

@@ -14,7 +14,7 @@ MAX_OPTIONS = 8
 MAX_TYPE_DEPTH = 6
 
 
-class Named(Struct, frozen=True, gc=False):
+class Named(Struct, frozen=True):
     """Definitions reached by name: a class, a variable, or a function with its overloads."""
 
     symbols: tuple[Symbol, ...]
@@ -22,50 +22,50 @@ class Named(Struct, frozen=True, gc=False):
     receiver: Value = None
 
 
-class Instance(Struct, frozen=True, gc=False):
+class Instance(Struct, frozen=True):
     """A value of a class, or of a type parameter."""
 
     symbol: Symbol
     arguments: tuple[Value, ...] = ()
 
 
-class Self(Struct, frozen=True, gc=False):
+class Self(Struct, frozen=True):
     """The receiver of a method: an instance of its class, or of whichever subclass it is called on."""
 
     instance: Value
 
 
-class Super(Struct, frozen=True, gc=False):
+class Super(Struct, frozen=True):
     instance: Instance
 
 
-class Package(Struct, frozen=True, gc=False):
+class Package(Struct, frozen=True):
     module: Module
 
 
-class Namespace(Struct, frozen=True, gc=False):
+class Namespace(Struct, frozen=True):
     family: str
     name: str
 
 
-class External(Struct, frozen=True, gc=False):
+class External(Struct, frozen=True):
     """Something from outside the repository."""
 
     name: str = ""
     arguments: tuple[Value, ...] = ()
 
 
-class Tuple(Struct, frozen=True, gc=False):
+class Tuple(Struct, frozen=True):
     items: tuple[Value, ...]
 
 
-class Function(Struct, frozen=True, gc=False):
+class Function(Struct, frozen=True):
     parameters: tuple[Value, ...]
     result: Value
     receiver: Value = None
 
 
-class Either(Struct, frozen=True, gc=False):
+class Either(Struct, frozen=True):
     options: tuple[Value, ...]  # never None, nor another Either
     sure: bool = True  # False if it may also be something else
 

@@ -96,7 +96,7 @@ def parse_file(root: str, job: Job) -> Parsed:
     text = decode(data)
     if reason := _not_source(text):
         return parsed._replace(skipped=reason)
-    return _with_facts(parsed, text)
+    return with_facts(parsed, text)
 
 
 def _not_source(text: str) -> str:
@@ -117,7 +117,7 @@ def _is_dense(line: str) -> bool:
     return sum(map(line.count, ";{(,")) * 40 > len(line)
 
 
-def _with_facts(parsed: Parsed, text: str) -> Parsed:
+def with_facts(parsed: Parsed, text: str) -> Parsed:
     from tokendiet.core.index.captures import SkippedError, compiled
     from tokendiet.core.index.extract import extract
 

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from multiprocessing.connection import wait
 
 from tokendiet.core.index.listing import stamp_of
@@ -39,16 +40,16 @@ def parse_in_parallel(root: str, jobs: Sequence[Job]) -> Iterator[Parsed]:
 
 def _until_crash(root: str, pending: deque[Sequence[Job]], workers: int) -> Iterator[Parsed]:
     """Takes batches off `pending` as their results arrive."""
-    # A spawned Python would otherwise import from the working directory, which is the repository.
-    os.environ["PYTHONSAFEPATH"] = "1"
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker)
+    with _safe_path():
+        pool = ProcessPoolExecutor(workers, context, _start_worker)
     running: deque[Future[list[Parsed]]] = deque()
     try:
         while pending:
             while len(running) < min(len(pending), workers * BATCHES_AHEAD):
-                running.append(pool.submit(_parse_batch, root, pending[len(running)]))
+                with _safe_path():
+                    running.append(pool.submit(_parse_batch, root, pending[len(running)]))
             results = running.popleft().result()
             pending.popleft()
             yield from results
@@ -56,6 +57,18 @@ def _until_crash(root: str, pending: deque[Sequence[Job]], workers: int) -> Iter
         return
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A Python that is spawned meanwhile does not import from the working directory, which is the repository."""
+    was_set = "PYTHONSAFEPATH" in os.environ
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if not was_set:
+            os.environ.pop("PYTHONSAFEPATH", None)
 
 
 def _start_worker() -> None:

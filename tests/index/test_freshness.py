@@ -1,6 +1,8 @@
+import gc
 import os
 import shutil
 import tempfile
+import weakref
 from contextlib import closing
 from pathlib import Path
 
@@ -132,3 +134,13 @@ def test_any_edits_leave_the_graph_of_a_clean_build(steps):
         shutil.rmtree(project.root / ".tokendiet")
         clean = ask(project, lambda graph: (edges(graph), whole_graph(graph)[1]))
         assert found == [clean, clean]
+
+
+def test_an_outdated_graph_is_freed(project, workspace):
+    project.write({"a.py": "class A:\n    def f(self): self.f()\nA().f()\n"})
+    workspace.ask(edges)
+    unit = workspace.ask(lambda graph: weakref.ref(graph.file("a.py").unit))
+    project.write({"b.py": ""})
+    workspace.ask(paths)
+    gc.collect()
+    assert unit() is None
