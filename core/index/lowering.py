@@ -111,8 +111,8 @@ class Lowering:
         operation, named, _ = self.draft.expressions[instance]
         return named if operation == f.INSTANCE else instance
 
-    def applied(self, named: Node, type_arguments: Node | None) -> int:
-        instance = self.lower(named, f.TYPE)
+    def applied(self, named: Node, type_arguments: Node | None, want: int = f.TYPE) -> int:
+        instance = self.lower(named, want) if want == f.TYPE else self._typed(self.lower(named), f.TYPE)
         if type_arguments is None:
             return instance
         given = tuple(self.lower(each, f.TYPE) for each in items(type_arguments))
@@ -128,7 +128,8 @@ class Lowering:
 
     def invocation(self, role: str, captures: Captures, arguments: tuple[int, ...] | None) -> int:
         if role == "new":
-            return self.add(f.NEW, self.applied(captures["type"][0], one(captures, "type-arguments")), arguments)
+            want = f.VALUE if "new" in self.draft.language.protocols else f.TYPE  # any value may be a constructor
+            return self.add(f.NEW, self.applied(captures["type"][0], one(captures, "type-arguments"), want), arguments)
         return self.add(f.CALL, self.callee(captures), arguments)
 
     def _call(self, pattern: Pattern, captures: Captures, want: int) -> int:

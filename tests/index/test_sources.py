@@ -56,3 +56,11 @@ def test_a_decorator_belongs_to_what_it_decorates(project):
     assert ask(project, lambda graph: [edge.source.name for edge in graph.incoming(graph.named("route")[0])]) == [
         "view"
     ]
+
+
+def test_new_means_the_value_where_a_type_shares_its_name(project):
+    project.write({"a.ts": "interface A { f(): void }\nconst A: { new (): A } = make();\nnew A().f();\n"})
+    assert [edge[3:6] for edge in ask(project, edges) if edge[2] == "call"] == [
+        ("A", "a.ts::A", 2),
+        ("f", "a.ts::A.f", 1),
+    ]
