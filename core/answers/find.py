@@ -154,7 +154,7 @@ def _exact(graph: Graph, hits: list[Hit], related: list[Hit], budget: int, headi
     if len(main) > 1:
         return _listed(graph, Found(hits), budget, after=also)
     # Its overload signatures and its constructors say nothing new.
-    others = [hit for hit in hits if hit is not main[0] and not (hit.file is main[0].file and _is_part(hit))]
+    others = [hit for hit in hits if hit is not main[0] and not _is_part(graph, hit, main[0])]
     symbol, *loaded = name_search.load(graph, [main[0], *others[: min(budget // TOKENS_PER_PLACE, MAX_SYMBOLS)]])
     source, members = _body(graph, symbol)
     rest = Section(
@@ -170,8 +170,12 @@ def _exact(graph: Graph, hits: list[Hit], related: list[Hit], budget: int, headi
     return Answer(text, data, ((symbol.path, first, first + lines - 1),) if lines else (), sites=shown + (not lines))
 
 
-def _is_part(hit: Hit) -> bool:
-    return hit.kind == "constructor" or bool(hit.flags & f.DECLARATION)
+def _is_part(graph: Graph, hit: Hit, whole: Hit) -> bool:
+    if hit.file is not whole.file:
+        return False
+    if hit.flags & f.DECLARATION and hit.kind != "constructor":
+        return len({each.qualified for each in name_search.load(graph, [hit, whole])}) == 1
+    return hit.kind == "constructor"
 
 
 def _body(graph: Graph, symbol: Symbol) -> tuple[Section, Section]:

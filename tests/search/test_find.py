@@ -210,3 +210,8 @@ def test_any_text_gets_an_answer_within_its_budget(shop):
                 assert set(answer.data["files"]) <= set(SHOP)
 
         check()
+
+
+def test_an_interfaces_method_is_listed_beside_its_implementation(project):
+    source = "package a\ntype Routes interface {\n\tServe()\n}\ntype Group struct{}\nfunc (g Group) Serve() {}\n"
+    assert "a.go:3 method Routes.Serve" in find(project.write({"a.go": source}), "Serve").text
