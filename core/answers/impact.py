@@ -35,6 +35,8 @@ MAX_OVERLOADS = 30
 MAX_WITH_NOTES = 5
 PER_LINE = 12
 FEW = 4
+MOST_FURTHER = 12  # dependents of one hop that are named without being asked for
+TOKENS_PER_USE = 35  # with its line
 COMMAND_SHARE = 0.15
 NO_TESTS = "tests: none surely reaches it. That does not make the change safe: some may, dynamically or further out."
 
@@ -73,7 +75,8 @@ def impact(graph: Graph, target: str, depth: int, budget: int) -> Answer:
         sections.append(notes_section(graph, seeds)[0] if len(seeds) <= MAX_WITH_NOTES else Section())
         uses = [use for use in reach.uses if use.edge.source.path not in subject.whole_files]
         tests, commands = _tests(graph, reach, budget)
-        sections += [*_broken(graph, broken), *_uses(graph, uses, reach, seeds), *tests, *_further(reach)]
+        sections += [*_broken(graph, broken), *_uses(graph, uses, reach, seeds, budget), *tests]
+        sections += _further(reach, depth)
         data |= _reach_data(reach, uses, broken) | {"commands": commands, "incomplete": reach.incomplete}
     fitted = fit(sections, budget)
     sites = sum(count for count, each in zip(fitted.shown, sections, strict=True) if isinstance(each.items, SiteItems))
@@ -141,7 +144,7 @@ def _broken(graph: Graph, broken: Sequence[Use]) -> list[Section]:
     return [Section(heading, SiteItems(graph, uses), cut("broken uses"), 5)] if uses else []
 
 
-def _uses(graph: Graph, everything: Sequence[Use], reach: Reach, seeds: Sequence[Symbol]) -> list[Section]:
+def _uses(graph: Graph, everything: Sequence[Use], reach: Reach, seeds: Sequence[Symbol], budget: int) -> list[Section]:
     lines = one_per_line(everything)
     imports = [use for use in lines if use.edge.kind == "import"]
     possible = [use for use in lines if not use.is_sure]
@@ -153,7 +156,10 @@ def _uses(graph: Graph, everything: Sequence[Use], reach: Reach, seeds: Sequence
         if outside
         else "uses: none found outside tests; dynamic or external ones may exist"
     )
-    sections = [Section(heading, SiteItems(graph, outside), cut("uses"), 4)] if seeds else []
+    room = budget // TOKENS_PER_USE
+    in_full = len(outside) if len(outside) <= room else room // 4
+    sections = [Section(heading, SiteItems(graph, outside[:in_full]), cut("uses"), 4)] if seeds else []
+    sections.append(_line_numbers("uses whose lines need more budget", outside[in_full:], 6))
     sections.append(inline("overrides and bases:", named_places(reach.overrides, ""), 1))
     sections += [_line_numbers("imports", imports, 1), _line_numbers("uses in tests", in_tests, 2)]
     if len(possible) <= FEW and possible:
@@ -195,7 +201,7 @@ def _test_list(graph: Graph, label: str, hops: dict[Symbol, int], budget: int) -
     return [Section(heading, [Item(f"  {path}") for path in paths], cut("test files"), 2), command], commands
 
 
-def _further(reach: Reach) -> list[Section]:
+def _further(reach: Reach, depth: int) -> list[Section]:
     sections = []
     for hop in sorted(set(reach.hops.values()) - {0, 1}):
         by_file: dict[str, list[str]] = {}
@@ -203,8 +209,12 @@ def _further(reach: Reach) -> list[Section]:
             if symbol.parent.kind not in f.CALLABLE_KINDS:
                 by_file.setdefault(symbol.path, []).append(symbol.qualified or "(top level)")
         items = [item for path, names in by_file.items() for item in _grouped(path, names)]
-        heading = f"hop {hop}: {plural(sum(map(len, by_file.values())), 'dependent')}"
-        sections += [Section(heading, items, cut("rows"), 2 / hop**2)] if items else []
+        count = sum(map(len, by_file.values()))
+        heading = f"hop {hop}: {plural(count, 'dependent')}"
+        if count > MOST_FURTHER and not depth:
+            sections.append(Section(f"{heading} in {plural(len(by_file), 'file')}; depth={hop} lists them"))
+        elif items:
+            sections.append(Section(heading, items, cut("rows"), 2 / hop**2))
     unfollowed = (
         f"not followed further: {plural(reach.unfollowed, 'dependent')}; more depth and budget may find more tests"
     )

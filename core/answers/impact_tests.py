@@ -70,4 +70,10 @@ def _outermost_first(symbol: Symbol) -> list[Symbol]:
 def _is_a_test(symbol: Symbol) -> bool:
     if not symbol.is_test or symbol.kind not in f.CALLABLE_KINDS:
         return False
-    return symbol.kind == "test" or bool(symbol.definition.flags & f.TEST) or symbol.name.lower().startswith("test")
+    if symbol.kind == "test" or symbol.definition.flags & f.TEST or symbol.name.startswith("Test"):
+        return True
+    # Among functions named `TestX`, one named `testX` is their helper.
+    siblings = () if symbol.parent.index or symbol.name.startswith("test_") else symbol.parent.children
+    return symbol.name.lower().startswith("test") and not any(
+        each.name.startswith("Test") and each.kind in f.CALLABLE_KINDS for each in siblings
+    )

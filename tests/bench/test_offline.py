@@ -41,7 +41,7 @@ def test_the_baselines_pay_for_what_they_run_and_recall_is_judged_by_the_truth(p
     ("files", "uses"),
     [
         pytest.param({"b.py": "def run(): ...\n", "c.py": "from a import run\nrun()\n"}, 1, id="an ambiguous name"),
-        pytest.param({"c.py": "from a import run\n" + "run()\n" * 400}, 400, id="a cut list"),
+        pytest.param({"c.py": "from a import run\n" + "run()\n" * 1000}, 1000, id="a cut list"),
     ],
 )
 def test_a_forced_follow_up_is_counted(project, files, uses):

@@ -57,6 +57,12 @@ def test_set_up_code_selects_its_class(project):
     )
 
 
+def test_a_helper_named_like_a_test_leads_to_the_tests_that_call_it(project):
+    test = "package a\nfunc testAll() { One() }\nfunc TestOne(t *testing.T) { testAll() }\n"
+    project.write({"go.mod": "module a\n", "a.go": "package a\nfunc One() {}\n", "a_test.go": test})
+    assert "go test -run '^(TestOne)$'" in impact(project, "One")
+
+
 def test_no_tests_does_not_read_as_safe(shop):
     assert "does not make the change safe" in impact(shop, "order")
     assert "not followed further: 1 dependent" in impact(shop, "Line.price", depth=1)
@@ -179,3 +185,17 @@ def test_any_arguments_get_an_answer_within_budget_or_a_clear_refusal(shop):
 
     with closing(Workspace(shop.repository)) as workspace:
         check()
+
+
+def test_a_crowded_hop_is_counted_until_it_is_asked_for(project):
+    users = "".join(f"def user{number}():\n    two()\n" for number in range(13))
+    project.write({"a.py": f"def one(): ...\ndef two():\n    one()\n{users}"})
+    assert "hop 2: 13 dependents in 1 file; depth=2 lists them" in impact(project, "one")
+    assert "user12" in impact(project, "one", depth=2)
+
+
+def test_uses_that_do_not_fit_with_their_lines_are_given_as_numbers(project):
+    text = impact(project.write({"a.py": "def one(): ...\n" + "one()\n" * 300}), "one")
+    assert text.count("one()") == 10
+    assert " 300 301\n" in text
+    assert "cut:" not in text
