@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tokendiet.core.plugins.agent import NAME, Block, Edit, Hook, Server, SetKey, Setup
+from tokendiet.core.plugins.agent import NAME, Block, Default, Edit, Hook, Server, SetKey, Setup
+from tokendiet.core.plugins.events import ToolKind
 from tokendiet.core.plugins.services import version
 from tokendiet.core.plugins.text import decode
 
@@ -31,6 +32,20 @@ def grouped_hooks(file: str, matchers: Mapping[str, str], command: str, **fields
         Hook(file, ("hooks", event), handler, {"matcher": matcher} if matcher else {})
         for event, matcher in matchers.items()
     ]
+
+
+def flat_hooks(file: str, matchers: Mapping[str, str], handler: dict[str, Any]) -> list[Edit]:
+    """Copilot's and Cursor's layout: each event has handlers, and a handler has its own matcher."""
+    hooks = [
+        Hook(file, ("hooks", event), handler | ({"matcher": matcher} if matcher else {}))
+        for event, matcher in matchers.items()
+    ]
+    return [Default(file, ("version",), 1), *hooks]
+
+
+def watched(tools: Mapping[str, ToolKind]) -> list[str]:
+    """The tools after which the hook may have something to say."""
+    return [name for name, kind in tools.items() if kind in ("shell", "edit")]
 
 
 def command_skill(setup: Setup, folder: str) -> Block:

@@ -12,6 +12,7 @@ from tokendiet.agents.layouts import (
     mcp_json_server,
     plugin_off,
     user_config,
+    watched,
 )
 from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Block, Edit, Instructions, Setup
 
@@ -22,7 +23,7 @@ MATCHERS = {
     "SessionStart": "startup|clear|compact",
     "SubagentStart": "",
     "UserPromptSubmit": "",
-    "PostToolUse": "|".join(name for name, kind in TOOLS.items() if kind in ("shell", "edit")),
+    "PostToolUse": "|".join(watched(TOOLS)),
     "PostToolUseFailure": "|".join(name for name, kind in TOOLS.items() if kind == "shell"),
     "Stop": "",
     "SessionEnd": "",

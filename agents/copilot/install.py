@@ -7,12 +7,14 @@ from tokendiet.agents.layouts import (
     HOOK_SECONDS,
     PLUGIN_ID,
     command_skill,
+    flat_hooks,
     marketplace,
     mcp_json_server,
     plugin_off,
     user_config,
+    watched,
 )
-from tokendiet.core.plugins.agent import NAME, Agent, Default, Edit, Hook, Instructions, Server, Setup
+from tokendiet.core.plugins.agent import NAME, Agent, Edit, Instructions, Server, Setup
 
 HOOKS = f".github/hooks/{NAME}.json"
 VSCODE = ".vscode/mcp.json"
@@ -21,7 +23,7 @@ READS = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md
 MATCHERS = {
     "sessionStart": "",
     "userPromptSubmitted": "",
-    "postToolUse": "|".join(name for name, kind in TOOLS.items() if kind in ("shell", "edit") and name.islower()),
+    "postToolUse": "|".join(filter(str.islower, watched(TOOLS))),
     "permissionRequest": f"{TOOL_PREFIX}.*",  # no setting approves `notes`, which is not read-only
     "preCompact": "",
     "agentStop": "",
@@ -58,11 +60,7 @@ def _hooks(setup: Setup, file: str, via: str) -> list[Edit]:
         "powershell": setup.hook_command(file, via, powershell=True),
         "timeoutSec": HOOK_SECONDS,
     }
-    hooks = [
-        Hook(file, ("hooks", event), handler | ({"matcher": matcher} if matcher else {}))
-        for event, matcher in MATCHERS.items()
-    ]
-    return [Default(file, ("version",), 1), *hooks]
+    return flat_hooks(file, MATCHERS, handler)
 
 
 def trusts(root: Path) -> bool:

@@ -1,7 +1,7 @@
 """What is installed for Cursor, by its documentation."""
 
-from tokendiet.agents.layouts import HOOK_SECONDS
-from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Default, Edit, Hook, Instructions, Server, Setup
+from tokendiet.agents.layouts import HOOK_SECONDS, flat_hooks
+from tokendiet.core.plugins.agent import NAME, AddItem, Agent, Default, Edit, Instructions, Server, Setup
 
 MCP = ".cursor/mcp.json"
 CLI = ".cursor/cli.json"
@@ -23,11 +23,7 @@ def edits(setup: Setup) -> list[Edit]:
 
 def _hooks(setup: Setup) -> list[Edit]:
     handler = {"command": setup.hook_command(HOOKS, "cursor", powershell=setup.windows), "timeout": HOOK_SECONDS}
-    hooks = [
-        Hook(HOOKS, ("hooks", event), handler | ({"matcher": matcher} if matcher else {}))
-        for event, matcher in MATCHERS.items()
-    ]
-    return [Default(HOOKS, ("version",), 1), *hooks]
+    return flat_hooks(HOOKS, MATCHERS, handler)
 
 
 AGENT = Agent(

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from tokendiet.agents.gemini.hooks import TOOLS
-from tokendiet.agents.layouts import HOOK_SECONDS, grouped_hooks, user_config
+from tokendiet.agents.layouts import HOOK_SECONDS, grouped_hooks, user_config, watched
 from tokendiet.core.plugins.agent import NAME, Agent, Edit, Instructions, Server, Setup
 
 SETTINGS = ".gemini/settings.json"
 MATCHERS = {
     "SessionStart": "",  # a resumed session has lost its map
     "BeforeAgent": "",
-    "AfterTool": "|".join(name for name, kind in TOOLS.items() if kind in ("shell", "edit")),
+    "AfterTool": "|".join(watched(TOOLS)),
     "PreCompress": "manual",
     "AfterAgent": "",
     "SessionEnd": "",

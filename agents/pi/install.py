@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from tokendiet.agents.layouts import COMMANDS, HOOK_SECONDS, SUMMARY, json_file
+from tokendiet.agents.layouts import COMMANDS, HOOK_SECONDS, SUMMARY, json_file, watched
 from tokendiet.agents.pi.hooks import TOOLS
 from tokendiet.core.plugins.agent import NAME, Agent, Block, Edit, Instructions, Server, Setup
 
@@ -35,7 +35,7 @@ def _extension(setup: Setup, file: str, via: str, server: dict[str, Any] | None 
         "server": server,
         "hook": setup.hook_arguments(via) if setup.hooks else None,
         "hookMilliseconds": HOOK_SECONDS * 1000,
-        "tools": [name for name, kind in TOOLS.items() if kind in ("shell", "edit")],
+        "tools": watched(TOOLS),
         "commands": COMMANDS,
     }
     source = Path(__file__).with_name("extension.js").read_text(encoding="utf-8")

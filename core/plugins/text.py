@@ -17,6 +17,10 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def blank(source: bytes) -> bytes:
     """Spaces in place of everything but the line ends, so that offsets and line numbers stay."""
     return source.translate(_SPACES)

@@ -26,10 +26,6 @@ def say(text: str = "", style: str | None = None, *, error: bool = False) -> Non
     console.print(printable(text.replace("\r\n", "\n")), style=style)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def show_diff(plan: Plan) -> None:
     """The user's own files come last, where the question is."""
     for change in sorted(plan.changes, key=lambda change: None not in (change.before, change.after)):

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from tokendiet.core.plugins import services
 from tokendiet.core.plugins.agent import Agent, Hook, Server
 from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.plugins.text import counted
 from tokendiet.installers.checks import ignored_files, present_edits
-from tokendiet.installers.commands.display import counted, say
+from tokendiet.installers.commands.display import say
 from tokendiet.installers.editing.contents import text_of
 from tokendiet.installers.editing.document import Document
 from tokendiet.installers.editing.entries import command_of, handlers

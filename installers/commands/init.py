@@ -7,11 +7,11 @@ from tokendiet.core.plugins import services
 from tokendiet.core.plugins.agent import NAME, Server
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository, find_repository
+from tokendiet.core.plugins.text import counted
 from tokendiet.installers.checks import ignored_files
 from tokendiet.installers.choices import Choices, from_flags
 from tokendiet.installers.commands.display import (
     RECOVERED,
-    counted,
     on_terminal,
     say,
     show_changed,

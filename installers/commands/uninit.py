@@ -6,9 +6,9 @@ from argparse import Namespace
 from tokendiet.core.plugins import services
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import INDEX_FOLDER, Repository, find_repository
+from tokendiet.core.plugins.text import counted
 from tokendiet.installers.commands.display import (
     RECOVERED,
-    counted,
     on_terminal,
     say,
     show_changed,

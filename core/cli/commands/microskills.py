@@ -8,7 +8,7 @@ from typing import Any
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository, find_repository
-from tokendiet.core.plugins.text import printable
+from tokendiet.core.plugins.text import counted, printable
 from tokendiet.core.settings import load_settings
 
 SHOWN_EVIDENCE = 3
@@ -88,7 +88,7 @@ def _listing(repository: Repository, facts: list[dict[str, Any]]) -> str:
 
 
 def _headline(fact: dict[str, Any]) -> str:
-    return f"{fact['id']}  {fact['text']} ({fact['state']}; {fact['sessions']} session{'s' * (fact['sessions'] != 1)})"
+    return f"{fact['id']}  {fact['text']} ({fact['state']}; {counted(fact['sessions'], 'session')})"
 
 
 COMMAND = Command(
