@@ -39,6 +39,7 @@ def call(
     session: str = "",
     patience: Patience | None = None,
     progress: Progress | None = None,
+    recorded: bool = True,
 ) -> Answer:
     """Answers from the code as it is on disk now, and records what was served. Only a command gets the data."""
     values = _checked(name, arguments)
@@ -50,7 +51,8 @@ def call(
 
     answer, tokens = workspace.ask(question, patience or Patience(), progress)
     details: dict[str, Any] = {"quoted": answer.quoted, "sites": answer.sites, "notes": answer.notes}
-    ledger.record(workspace.repository, via, tokens, agent=agent, session=session, name=name, **details)
+    if recorded:
+        ledger.record(workspace.repository, via, tokens, agent=agent, session=session, name=name, **details)
     return answer
 
 

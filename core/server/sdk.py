@@ -13,6 +13,8 @@ from tokendiet.core import __version__
 from tokendiet.core.server.service import Service
 from tokendiet.core.server.wire import NAME, Wire, tool_list
 
+DOCTOR = "doctor"  # its calls cost no agent anything
+
 
 class _Streams:
     """The wire, as the SDK's standard input and output."""
@@ -45,7 +47,7 @@ def run(wire: Wire, service: Service) -> None:
 
     async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         # Calls run one at a time in the loop's own thread: a workspace is for one thread, and the wire answers pings.
-        text, failed = service.answer(params.name, params.arguments or {})
+        text, failed = service.answer(params.name, params.arguments or {}, recorded=wire.client != DOCTOR)
         text = text.encode(errors="replace").decode()  # a file name may not be UTF-8, and JSON must be
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
 

@@ -62,11 +62,13 @@ class Service:
         with suppress(Exception):  # a call would meet the same fault, and tell the agent
             self._answer_with(lambda workspace: workspace.ask(tools.warm, PATIENCE))
 
-    def answer(self, name: str, arguments: Mapping[str, object]) -> tuple[str, bool]:
+    def answer(self, name: str, arguments: Mapping[str, object], *, recorded: bool = True) -> tuple[str, bool]:
         """The text for the agent, and whether it is an error."""
 
         def ask(workspace: Workspace) -> str:
-            return tools.call(workspace, name, arguments, via="tool", session=self._session, patience=PATIENCE).text
+            return tools.call(
+                workspace, name, arguments, via="tool", session=self._session, patience=PATIENCE, recorded=recorded
+            ).text
 
         try:
             return self._answer_with(ask), False

@@ -49,6 +49,7 @@ class Wire:
         self._initialized = self._has_roots = False
         self.for_sdk: SimpleQueue[str] = SimpleQueue()
         self.opened = threading.Event()  # the client has its tools, so slow work may start
+        self.client = ""
         self.roots: list[str] = []
         self.roots_known = threading.Event()
         self.roots_known.set()
@@ -115,6 +116,7 @@ class Wire:
         version = params["protocolVersion"] if params.get("protocolVersion") in VERSIONS else VERSIONS[-1]
         about = {"name": NAME, "version": __version__}
         self._initialized, self._has_roots = True, "roots" in _table(params.get("capabilities"))
+        self.client = str(_table(params.get("clientInfo")).get("name"))
         replayed = {"protocolVersion": version, "capabilities": {}, "clientInfo": about}
         self.for_sdk.put(_line({"id": REPLAYED, "method": "initialize", "params": replayed}))
         self.for_sdk.put(_line({"method": "notifications/initialized"}))

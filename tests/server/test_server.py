@@ -18,6 +18,7 @@ from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.server import service
 from tokendiet.core.server.roots import choose_repository
 from tokendiet.core.server.wire import tool_list
+from tokendiet.core.sessions import ledger
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 
@@ -176,3 +177,9 @@ def test_while_the_index_is_built_a_call_says_how_far_it_is(project, monkeypatch
     while "being built" in (text := tools.answer("symbol_context", {"name": "pay"})[0]) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert "def pay" in text
+
+
+def test_the_call_that_doctor_makes_is_not_counted_as_a_cost(project):
+    project.write({"a.py": "def f(): ...\n"}).run("init", "--agents", "claude", "--yes")
+    assert "lists five tools and answers" in project.run("doctor").stdout
+    assert not (project.repository.data_dir / ledger.FILE_NAME).exists()
