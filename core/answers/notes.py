@@ -64,7 +64,8 @@ def _confirm(graph: Graph, target: str, new_target: str) -> tuple[str, Located]:
             f"The code of note {found.note.id} is gone. Confirm it with its new target as text, or delete it."
         )
     anchor = found.note.anchor
-    if new_target and (found.state == "orphaned" or targets.resolve(graph, new_target)):
+    # Models also send a remark, such as "still true".
+    if new_target and (found.state == "orphaned" or " " not in new_target or targets.resolve(graph, new_target)):
         anchor = _anchor(graph, new_target)
     elif found.symbol:
         anchor = anchor_to(graph, found.symbol, anchor)

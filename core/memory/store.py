@@ -101,7 +101,7 @@ def checked(text: str) -> str:
     """On one line, so that a note can never pass for another part of a reply."""
     text = " ".join(text.split())
     if not text:
-        raise UserError("A note needs `text`.")
+        raise UserError("A note needs `text`: say what you learned. To remove a note, delete it.")
     if len(text) > MAX_TEXT:
         raise UserError(f"A note may have {MAX_TEXT} characters, and this one has {len(text)}. Shorten or split it.")
     return text

@@ -273,3 +273,16 @@ def test_notes_made_without_git_move_over_when_it_appears(tmp_path):
     plain.git("init", "-q")
     shutil.rmtree(plain.root / ".tokendiet")
     assert states(plain) == [(f"{CART}::Cart.total", "fresh")]
+
+
+def test_confirming_onto_an_unknown_target_changes_nothing(shop):
+    note(shop, "add", "Cart.total", "taxed")
+    assert note(shop, "confirm", "1", "Cart.totl").startswith("Nothing was changed")
+    assert note(shop, "confirm", "1", "still true") == f"Confirmed note 1 on {CART}::Cart.total"
+    assert note(shop, "confirm", "1", "shop") == "Confirmed note 1 on shop"
+
+
+def test_a_missing_file_names_the_next_step(shop):
+    assert (
+        "gone.jsonl: no such file or folder. Check the path" in shop.run("note", "import", "gone.jsonl", code=1).stderr
+    )

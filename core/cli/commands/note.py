@@ -40,7 +40,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     if options.action in ("export", "import"):
-        return _exchange(options)
+        try:
+            return _exchange(options)
+        except FileNotFoundError as error:
+            raise UserError(f"{options.file}: no such file or folder. Check the path, or give - for a pipe.") from error
     target = specs_from(options, [options.target or ""])
     return ask(options, "notes", action=options.action, target=target, text=options.text)
 
