@@ -8,6 +8,7 @@ from tokendiet.core.answers.search import Search, Use, first_hop_work, further_w
 from tokendiet.core.answers.sites import SiteItems, cut, inline, marks, named_places, plural, use_data
 from tokendiet.core.answers.source import describe, excerpt, title
 from tokendiet.core.graph.graph import Edge, Graph
+from tokendiet.core.graph.roles import role_of
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.graph.targets import NAME_MATCH
 from tokendiet.core.index import facts as f
@@ -137,14 +138,18 @@ def _no_path(
     gaps = [use for found in uses.values() for use in found if not use.is_sure and use.edge.source in ahead]
     tops = [each for each, found in uses.items() if not any(_calls_outside_tests(use) for use in found)]
     ends = [use for each in ahead if not search.is_spent for use in _dynamic_calls(search, each)]
+    passed = [step.use for step in behind.values() if step and _is_passed(step.use.edge) and not step.origin.is_test]
+    tops = [each for each in tops if role_of(search, each.unit.file) == "product"]
     heading = f"No static call path from {start} to {goal.qualified or goal.path}{stopped}."
     sections = [
         Section(heading),
         _loose_ends(search, "It may go on at these calls, whose receiver's type is unknown:", gaps),
         _loose_ends(search, "Static knowledge stops at these calls of a stored function:", ends),
+        _loose_ends(search, "A function that leads to the goal is handed over here, to be called later:", passed),
         inline("The goal is reached from these, which have no known caller:", named_places(tops, "")[:MAX_LOOSE_ENDS]),
     ]
-    data = {"path": None, "stops": [use_data(use) for use in gaps + ends], "entries": [describe(each) for each in tops]}
+    stops = [use_data(use) for use in gaps + ends + passed]
+    data = {"path": None, "stops": stops, "entries": [describe(each) for each in tops]}
     return Answer(fit(sections, budget).text, data)
 
 
@@ -164,7 +169,7 @@ def _loose_ends(graph: Graph, heading: str, uses: Sequence[Use]) -> Section:
 
 def _path_item(graph: Graph, use: Use) -> Item:
     source, line = use.edge.source, use.edge.line
-    passed = "(as a value)" if use.edge.kind != "call" and not use.edge.target.definition.flags & f.PROPERTY else ""
+    passed = "(as a value)" if _is_passed(use.edge) else ""
     label = " ".join(filter(None, (f"{source.path}:{line}", source.qualified, marks(use), passed)))
     return Item(f"{label}: {excerpt(graph, source.path, line)}")
 
@@ -177,6 +182,10 @@ def _with_members(graph: Search, symbols: Sequence[Symbol]) -> list[Symbol]:
         inside = graph.hierarchy.members(symbol) if is_class else [] if symbol.index else graph.symbols(symbol.path)
         found += [*(each for each in inside if each.kind in f.CALLABLE_KINDS), *graph.bodies(symbol), symbol]
     return found
+
+
+def _is_passed(edge: Edge) -> bool:
+    return edge.kind != "call" and not edge.target.definition.flags & f.PROPERTY
 
 
 def _runs(edge: Edge) -> bool:

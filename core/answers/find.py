@@ -42,15 +42,14 @@ def find_symbol(graph: Graph, query: str, budget: int) -> Answer:
         return _like(graph, parsed, budget)
     if not text and not parsed.filters_symbols:
         return _paths(graph, parsed, budget) if parsed.path else _nothing(USAGE, budget)
+    as_text = quoted and not parsed.filters_symbols and (" " in text or quoted[1] == '"')
+    if as_text and (answer := _literal(graph, parsed, budget)):
+        return answer
     if " " not in text and (answer := _path_as_text(graph, parsed, budget)):
         return answer
     if not text or re.fullmatch(r"[\w$*?]*\*[\w$*?]*", text):
         return _listed(graph, name_search.matching(graph, parsed, text), budget)
-    if " " not in text:
-        return _name(graph, parsed, budget)
-    return (_literal(graph, parsed, budget) if quoted and not parsed.filters_symbols else None) or _words(
-        graph, parsed, budget
-    )
+    return _words(graph, parsed, budget) if " " in text else _name(graph, parsed, budget)
 
 
 def _nothing(message: str, budget: int) -> Answer:

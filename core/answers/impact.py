@@ -11,6 +11,8 @@ from tokendiet.core.answers.changes import Change, Changes, changed_symbols, is_
 from tokendiet.core.answers.impact_tests import command_section
 from tokendiet.core.answers.impact_walk import Reach, broken_uses, walk
 from tokendiet.core.answers.notes_shown import notes_section
+from tokendiet.core.answers.occurrences import occurrences
+from tokendiet.core.answers.query import Query
 from tokendiet.core.answers.search import Use
 from tokendiet.core.answers.sites import (
     SiteItems,
@@ -28,11 +30,13 @@ from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.snapshot import Symbol
 from tokendiet.core.graph.targets import LIKELY
 from tokendiet.core.index import facts as f
+from tokendiet.core.index import words
 
 MAX_TARGETS = 50
 MAX_FILES = 100
 MAX_OVERLOADS = 30
 MAX_WITH_NOTES = 5
+MAX_GONE = 8  # more removed names are no rename
 PER_LINE = 12
 FEW = 4
 MOST_FURTHER = 12  # dependents of one hop that are named without being asked for
@@ -75,7 +79,8 @@ def impact(graph: Graph, target: str, depth: int, budget: int) -> Answer:
         sections.append(notes_section(graph, seeds)[0] if len(seeds) <= MAX_WITH_NOTES else Section())
         uses = [use for use in reach.uses if use.edge.source.path not in subject.whole_files]
         tests, commands = _tests(graph, reach, budget)
-        sections += [*_broken(graph, broken), *_uses(graph, uses, reach, seeds, budget), *tests]
+        sections += [*_broken(graph, broken), *_left_as_text(graph, subject, broken)]
+        sections += [*_uses(graph, uses, reach, seeds, budget), *tests]
         sections += _further(reach, depth)
         data |= _reach_data(reach, uses, broken) | {"commands": commands, "incomplete": reach.incomplete}
     fitted = fit(sections, budget)
@@ -135,13 +140,30 @@ def _change_names(changes: Sequence[Change]) -> list[str]:
     if whole := next((each for each in changes if not each.name and each.how in ("added", "removed")), None):
         return [f"({whole.how})"]
     marks = {"changed": "", "signature": " (signature)", "added": " (added)", "removed": " (removed)"}
-    return list(dict.fromkeys((each.name or "(top level)") + marks[each.how] for each in changes))
+    wholes = {(each.name, each.how) for each in changes if each.how in ("added", "removed")}
+    outermost = [each for each in changes if (each.name.rpartition(".")[0], each.how) not in wholes]
+    return list(dict.fromkeys((each.name or "(top level)") + marks[each.how] for each in outermost))
 
 
 def _broken(graph: Graph, broken: Sequence[Use]) -> list[Section]:
     uses = one_per_line(broken)
     heading = f"still use what was removed: {len(uses)}"
     return [Section(heading, SiteItems(graph, uses), cut("broken uses"), 5)] if uses else []
+
+
+def _left_as_text(graph: Graph, subject: Subject, broken: Sequence[Use]) -> list[Section]:
+    """What a rename leaves behind in strings and comments. A name of one word would match prose."""
+    removed = (change for changes in subject.changes for change in changes.symbols if change.how == "removed")
+    names = dict.fromkeys(change.name.rpartition(".")[2] for change in removed)
+    gone = [name for name in names if len(words.pieces(name)) > 1 and not graph.snapshot.rows(name)]
+    listed = {(use.edge.source.path, use.edge.line) for use in broken}
+    sections = []
+    for name in gone if len(gone) <= MAX_GONE else ():
+        places, unread = occurrences(graph, Query(name))
+        items = [Item(f"  {each.text}", each.path) for each in places if (each.path, each.line) not in listed]
+        heading = f"`{name}` remains as text on {'at least ' * bool(unread)}{plural(len(items), 'other line')}"
+        sections += [Section(heading, items, cut("lines"))] if items else []
+    return sections
 
 
 def _uses(graph: Graph, everything: Sequence[Use], reach: Reach, seeds: Sequence[Symbol], budget: int) -> list[Section]:

@@ -51,12 +51,12 @@ def _selections(tests: Sequence[Symbol]) -> Iterator[tuple[str, Sequence[Symbol]
 
 def _commands(graph: Graph, tests: Sequence[Symbol]) -> list[str]:
     chosen = set(tests)
-    by_family: dict[str, list[Symbol]] = {}
+    by_runner: dict[object, list[Symbol]] = {}
     for test in dict.fromkeys(tests):
         if not chosen.intersection([test.unit.symbol(0), *_outermost_first(test)][:-1]):
-            by_family.setdefault(test.unit.family, []).append(test)
+            by_runner.setdefault(test.unit.language.test_commands, []).append(test)
     commands: list[str] = []
-    for group in by_family.values():
+    for group in by_runner.values():
         if write := group[0].unit.language.test_commands:
             named = [Test(test.path, tuple(each.name for each in _outermost_first(test))) for test in group]
             commands += map(shlex.join, write(named, graph.snapshot))

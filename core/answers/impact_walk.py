@@ -13,6 +13,7 @@ from tokendiet.core.index import facts as f
 
 DEFAULT_DEPTH = 3
 MAX_DEPTH = 10
+WORK_PER_DEFINITION = 3  # its own file and two that use it
 
 
 class Reach(NamedTuple):
@@ -29,10 +30,11 @@ class Reach(NamedTuple):
 def walk(graph: Graph, seeds: Sequence[Symbol], broken: Sequence[Use], depth: int, budget: int) -> Reach:
     """`broken` are uses of what has been removed."""
     search = Search(graph, first_hop_work(budget))
-    found = {seed: search.uses(seed) for seed in search.cheapest_first(each for each in seeds if each.index)}
+    chosen, passed_over = _within_reach([each for each in seeds if each.index], budget)
+    found = {seed: search.uses(seed) for seed in search.cheapest_first(chosen)}
     uses = [use for each in found.values() for use in each]
     related = [each for seed in found for each in (*search.overridden(seed), *search.implementations(seed))]
-    incomplete = search.left_out()
+    incomplete = "\n".join(filter(None, (passed_over, search.left_out())))
     hops = dict.fromkeys(seeds, 0)
     used = {seed for seed, each in found.items() if any(use.is_sure for use in each)}
     frontier = _advance(hops, [*uses, *broken], 1)
@@ -65,6 +67,24 @@ def broken_uses(graph: Graph, changes: Changes, budget: int) -> tuple[list[Use],
         uses = [use for symbol in search.cheapest_first(gone) for use in search.uses(symbol)]
     edges = [use.edge for use in uses if use.is_sure and not use.via]
     return [Use(edge) for edge in dangling(graph, edges)], search.left_out()
+
+
+def _within_reach(seeds: list[Symbol], budget: int) -> tuple[list[Symbol], str]:
+    """As many definitions as the work allows, outermost and public ones first, and a line if that is not all."""
+    most = int(first_hop_work(budget) / WORK_PER_DEFINITION)
+    if len(seeds) <= most:
+        return seeds, ""
+
+    def rank(seed: Symbol) -> tuple[bool, ...]:
+        return (
+            seed.is_test,
+            bool(seed.parent.index),
+            bool(seed.definition.flags & f.PRIVATE),
+            seed.kind in f.VALUE_KINDS,
+        )
+
+    line = f"incomplete: {most} of {len(seeds)} definitions were followed, outermost first; name fewer, or raise budget"
+    return sorted(seeds, key=rank)[:most], line
 
 
 def _advance(hops: dict[Symbol, int], uses: Sequence[Use], hop: int) -> list[Symbol]:

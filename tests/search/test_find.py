@@ -215,3 +215,9 @@ def test_any_text_gets_an_answer_within_its_budget(shop):
 def test_an_interfaces_method_is_listed_beside_its_implementation(project):
     source = "package a\ntype Routes interface {\n\tServe()\n}\ntype Group struct{}\nfunc (g Group) Serve() {}\n"
     assert "a.go:3 method Routes.Serve" in find(project.write({"a.go": source}), "Serve").text
+
+
+def test_a_defined_name_in_double_quotes_is_searched_as_text(project):
+    project.write({"a.py": "def pay_all(): ...\nhook = 'pay_all'\n"})
+    assert "2: hook = 'pay_all'" in find(project, '"pay_all"').text
+    assert find(project, "`pay_all`").text == find(project, "pay_all").text

@@ -225,3 +225,9 @@ def test_the_command_prints_the_same_text_or_the_data(shop):
 
 def test_source_cannot_drive_the_terminal(project):
     assert "\x1b" not in project.write({"a.py": "def f():\n    return '\x1b[2J'\n"}).run("context", "f").stdout
+
+
+def test_without_a_path_it_shows_where_the_goal_is_handed_over(project):
+    source = "import bus\ndef goal(): ...\ndef on_event():\n    goal()\ndef set_up():\n    bus.on(on_event)\n"
+    text = context(project.write({"a.py": source + "def start():\n    bus.emit()\n"}), "start", to="goal")
+    assert "handed over here, to be called later:\na.py\n  6 set_up: bus.on(on_event)" in text

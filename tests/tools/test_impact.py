@@ -199,3 +199,37 @@ def test_uses_that_do_not_fit_with_their_lines_are_given_as_numbers(project):
     assert text.count("one()") == 10
     assert " 300 301\n" in text
     assert "cut:" not in text
+
+
+def test_a_rename_lists_the_strings_and_comments_that_keep_the_old_name(project):
+    user = "from a import PriceList\npatch('a.PriceList')\n# a PriceList is sorted\n"
+    project.write({"a.py": "class PriceList:\n    def add(self): ...\n", "b.py": user}).commit()
+    text = impact(project.write({"a.py": "class Prices:\n    def add(self): ...\n"}), "")
+    assert "  a.py: PriceList (removed), Prices (added)\n" in text
+    assert "`PriceList` remains as text on 2 other lines\nb.py\n  2: patch('a.PriceList')\n  3: # a Price" in text
+
+
+def test_of_a_huge_file_the_outermost_definitions_are_followed(project):
+    fields = "".join(f"    field{number} = 0\n" for number in range(400))
+    project.write({"a.py": f"class Wide:\n{fields}def last(): ...\n", "b.py": "from a import last\nlast()\n"})
+    text = impact(project, "a.py")
+    assert "incomplete: 291 of 402 definitions were followed" in text
+    assert "  2: last()" in text
+    assert "incomplete" not in impact(project, "a.py", budget=8000)
+
+
+def test_languages_of_one_family_keep_their_own_runners(project):
+    project.write(
+        {
+            "build.sbt": "",
+            "pom.xml": "<project/>",
+            "src/main/java/Cart.java": "public class Cart { public static void pay() {} }",
+            "src/test/java/CartTest.java": "class CartTest { @Test void pays() { Cart.pay(); } }",
+            "src/test/scala/PaySuite.scala": "class PaySuite { def testPay(): Unit = Cart.pay() }",
+        }
+    )
+    commands = answer(project, "impact", target="Cart.pay").data["commands"]
+    assert sorted(("CartTest" in each, "PaySuite" in each, each.split()[0]) for each in commands) == [
+        (False, True, "sbt"),
+        (True, False, "mvn"),
+    ]
