@@ -1,5 +1,7 @@
 """Notes as a text file: a header, then a line of JSON for each. It can be committed, edited and imported elsewhere."""
 
+import re
+
 import msgspec
 
 from tokendiet.core.memory import store
@@ -25,7 +27,8 @@ class _Line(msgspec.Struct):
 def export_notes(repository: Repository) -> str:
     notes = sorted(store.all_notes(repository), key=lambda note: note.id)
     lines = [_Header(FORMAT), *(_Line(note.text, note.updated, note.anchor) for note in notes)]
-    return msgspec.json.Encoder().encode_lines(lines).decode()
+    text = msgspec.json.Encoder().encode_lines(lines).decode()
+    return re.sub(r"[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text)  # these too can drive a terminal
 
 
 def import_notes(repository: Repository, text: str) -> tuple[int, int]:

@@ -74,7 +74,7 @@ def test_no_name_or_note_drives_the_terminal(tmp_path, capsys):
     project.git("init", "-q")
     source = 'def total(x="\x1b[2J"):\n    """\x1b]0;title\x07"""\n'
     project.write({"c\x9b2J.py": source, "e\x1b[2J.py": source, "test_\x9b.py": "def test_it():\n    total()\n"})
-    commands = "note add total \x1b[2J\x9b2Jtext,note get,map,find total,context total,impact,stats,status"
+    commands = "note add total \x1b[2J\x9b2Jtext,note get,note export,map,find total,context total,impact,stats,status"
     for command in f"{commands},config,repos,report,index,init --yes --agents pi,uninit --yes".split(","):
         assert run(["-C", str(project.root), *command.split(" ")]) == 0
         assert not CONTROLS.search("".join(capsys.readouterr())), command
