@@ -3,16 +3,13 @@
 import gc
 import json
 import os
-import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 
 from tokendiet.core.cli.progress import progress_bar
 from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.plugins.text import printable
 from tokendiet.core.settings import BUDGETS
-
-# Control characters in source or notes would drive the terminal.
-_controls = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -31,7 +28,7 @@ def ask(options: Namespace, tool: str, **arguments: object) -> int:
     workspace = Workspace(find_repository(options.directory))
     with progress_bar() as progress:
         answer = tools.call(workspace, tool, {**arguments, "budget": options.budget}, via="command", progress=progress)
-    print(json.dumps(answer.data, indent=2) if options.format == "json" else _controls.sub("?", answer.text))
+    print(json.dumps(answer.data, indent=2) if options.format == "json" else printable(answer.text))
     gc.freeze()  # spares the collection at exit
     return int("error" in answer.data)
 

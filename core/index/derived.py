@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
+from tokendiet.core.files import replace_file
 from tokendiet.core.index.location import owner_of
 
 T = TypeVar("T")
@@ -24,10 +25,5 @@ def load(index: Path, name: str, shape: type[T]) -> T | None:
 
 
 def save(index: Path, name: str, value: object) -> None:
-    draft = index.with_suffix(f".{name}-{os.getpid()}")
     with suppress(OSError):
-        try:
-            draft.write_bytes(msgspec.msgpack.encode((os.fsencode(owner_of(index)), value)))
-            draft.replace(index.with_suffix(f".{name}"))
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(index.with_suffix(f".{name}"), msgspec.msgpack.encode((os.fsencode(owner_of(index)), value)))

@@ -87,8 +87,7 @@ def record(
         entry = (round(time.time(), 3), mechanism, tokens, agent, session, name, sites, notes)
         # The line break comes first, so that a write cut short spoils only its own entry.
         line = "\n" + json.dumps([FORMAT, *entry, measure(repository.root, quoted)], separators=(",", ":"))
-        folder = repository.data_dir
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder = repository.make_data_dir()
         with open(folder / FILE_NAME, "ab", buffering=0, opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
             log.write(line.encode())
 

@@ -4,6 +4,7 @@ import gc
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from tokendiet.core.files import replace_file
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.repository import find_repository
 
@@ -35,9 +36,8 @@ def run(options: Namespace) -> int:
     elif options.format == "text":
         print(text.render(report))
     elif sys.stdout.isatty():
-        repository.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file = repository.data_dir / "report.html"
-        file.write_text(page.render(report), encoding="utf-8")
+        file = repository.make_data_dir() / "report.html"
+        replace_file(file, page.render(report).encode())
         print(f"Open {file.as_uri()}")
     else:
         print(page.render(report))

@@ -10,6 +10,7 @@ from typing import Any
 from tokendiet.core.cli.progress import progress_bar
 from tokendiet.core.plugins.command import Command
 from tokendiet.core.plugins.repository import Repository, find_repository
+from tokendiet.core.plugins.text import counted, printable
 
 SHOWN = 5  # paths for each reason, and ranges for a file
 SESSIONS = 10
@@ -37,7 +38,7 @@ def run(options: Namespace) -> int:
         print(json.dumps(data, indent=2))
     else:
         for line in _census(data) if "languages" in data else [_verdict(data)]:
-            print("".join(letter if letter.isprintable() else "?" for letter in line))
+            print(printable(line))
     return 0
 
 
@@ -80,7 +81,7 @@ def _census(data: dict[str, Any]) -> Iterator[str]:
 
 def _sessions(sessions: list[dict[str, Any]]) -> Iterator[str]:
     calls, tokens = (sum(each[key] for each in sessions) for key in ("calls", "tokens"))
-    yield f"served: {calls:,} call{'s' * (calls != 1)}, {tokens:,} tokens (estimated; with maps and hints)"
+    yield f"served: {counted(calls, 'call')}, {tokens:,} tokens (estimated; with maps and hints)"
     if sessions:
         yield f"  {'last used':<16} {'calls':>6} {'tokens':>9}  session"
     for each in sessions[:SESSIONS]:

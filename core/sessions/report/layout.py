@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from tokendiet.core.plugins.text import counted
 from tokendiet.core.plugins.transcripts import Usage
 from tokendiet.core.sessions.report import prices
 from tokendiet.core.sessions.report.savings import MECHANISMS, Effect, Replies
@@ -85,10 +86,6 @@ def short(number: float) -> str:
         if abs(number) >= size * 0.99995:
             return f"{number / size:,.1f}{suffix}"
     return str(round(number))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _mechanisms(effects: dict[str, Effect], net: Effect) -> Table:

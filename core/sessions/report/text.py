@@ -2,6 +2,7 @@
 
 import textwrap
 
+from tokendiet.core.plugins.text import printable
 from tokendiet.core.sessions.report import layout
 from tokendiet.core.sessions.report.summary import Report
 
@@ -10,7 +11,7 @@ WIDTH = 100
 
 def render(report: Report) -> str:
     figures, tables = layout.headline(report), layout.tables(report)
-    title = "".join(character if character.isprintable() else "?" for character in layout.title(report))
+    title = printable(layout.title(report))
     if not figures and not tables:
         return f"{title}\n{layout.NOTHING_YET}"
     top = "\n".join([title, *(f"{label}: {value} ({detail})" for label, value, detail in figures)])
