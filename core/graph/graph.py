@@ -96,10 +96,11 @@ class Graph:
         """The references within a definition's lines, or a whole file's."""
         unit, first, last = symbol.unit, symbol.definition.start, symbol.definition.end
         edges = []
+        known = self._targets.setdefault(unit, {0: {}})
         for name, packed in unit.facts.references.items():
             for expression, kind, line, owner in _sites(packed):
                 if first <= line <= last:
-                    targets = self._resolve(unit, expression)
+                    targets = known[expression] if expression in known else self._resolve(unit, expression)
                     if targets is None:
                         rows = self._finder.guesses.candidates(unit, name)
                         matches = self.snapshot.symbols(rows) if len(rows) <= MAX_NAME_MATCHES else []
@@ -205,4 +206,5 @@ def _in_order(edges: list[Edge]) -> list[Edge]:
     def place(edge: Edge) -> tuple[object, ...]:
         return edge.source.path, edge.line, edge.name, edge.target.path, edge.target.index, edge.kind, edge.confidence
 
-    return [edge for _, edge in sorted({place(edge): edge for edge in edges}.items())]
+    distinct = dict(zip(map(place, edges), edges, strict=True))
+    return [distinct[key] for key in sorted(distinct)]

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from tree_sitter import Language as Grammar
@@ -39,7 +40,7 @@ class Pattern(NamedTuple):
     order: int  # where several patterns match one node, the first in the query wins
     settings: dict[str, str | None]
     flags: int
-    needs: tuple[bytes, ...]  # it can match only in a file that has one of these words
+    needs: frozenset[bytes]  # it can match only in a file that has one of these words
 
 
 Match = tuple[Pattern, Captures]
@@ -50,6 +51,7 @@ class Pack(NamedTuple):
     grammar: Grammar
     query: Query
     patterns: list[Pattern]
+    words: frozenset[bytes]  # all that its patterns need
 
 
 @cache
@@ -75,9 +77,10 @@ def compile_pack(language: Language) -> Pack:
         for setting in settings:
             flags |= FLAGS.get(setting, 0)
         required = REQUIRED_WORDS.search(text)
-        needs = tuple(word.encode() for word in required[1].replace('"', " ").split()) if required else ()
+        words = settings.get("needs") or (required[1].replace('"', " ") if required else "")
+        needs = frozenset(words.encode().split())
         patterns.append(Pattern(role, index, settings, flags, needs))
-    return Pack(language, grammar, query, patterns)
+    return Pack(language, grammar, query, patterns, frozenset().union(*(pattern.needs for pattern in patterns)))
 
 
 def parse(grammar: Grammar, source: bytes) -> Tree:
@@ -101,7 +104,8 @@ def capture(pack: Pack, source: bytes) -> tuple[Tree, defaultdict[str, list[Matc
     by_pattern: list[list[Captures]] = [[] for _ in pack.patterns]
     reparsed = [pattern.order for pattern in pack.patterns if pattern.role == "reparse"]
     # A predicate costs as much as a match, so patterns that this file cannot satisfy are switched off.
-    idle = (each.order for each in pack.patterns if each.needs and not any(word in source for word in each.needs))
+    present = {word for word in pack.words if word in source}
+    idle = [each.order for each in pack.patterns if each.needs and each.needs.isdisjoint(present)]
     query = _without(pack.query, tuple(idle))
     roots = [tree.root_node]
     for _ in range(MAX_REPARSE_DEPTH):
@@ -112,7 +116,8 @@ def capture(pack: Pack, source: bytes) -> tuple[Tree, defaultdict[str, list[Matc
         roots = list(_reparse(pack.grammar, source, regions, tree.root_node))
     by_role: defaultdict[str, list[Match]] = defaultdict(list)
     for pattern, found in zip(pack.patterns, by_pattern, strict=True):
-        by_role[pattern.role] += [(pattern, captures) for captures in found]
+        if found:
+            by_role[pattern.role] += zip(repeat(pattern), found)
     return tree, by_role
 
 
@@ -126,7 +131,7 @@ def unparsed_lines(root: Node) -> Iterator[tuple[int, int]]:
             pending += reversed(node.children)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _without(query: Query, patterns: tuple[int, ...]) -> Query:
     reduced = query.copy()
     for pattern in patterns:

@@ -16,6 +16,7 @@ class Draft:
     def __init__(self, language: Language, source: bytes, root: Node, matches: defaultdict[str, list[Match]]) -> None:
         self.language = language
         self.source = source
+        self.ascii = source.decode() if source.isascii() else ""  # where bytes are characters, nothing needs decoding
         self.matches = matches
         self.top = Scope(root)
         self.top.definition = 0
@@ -33,7 +34,8 @@ class Draft:
         self.scope_of: dict[int, Scope] = {}  # node id -> the lambda or definition that it is
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        start, end = node.byte_range
+        return self.ascii[start:end] or self.source[start:end].decode(errors="replace")
 
     def add(self, operation: int, a: object = 0, b: object = 0) -> int:
         """The index of an expression. Equal expressions share one, so each is resolved once."""
@@ -88,8 +90,7 @@ def items(node: Node) -> list[Node]:
 
 
 def one(captures: Captures, name: str) -> Node | None:
-    nodes = captures.get(name)
-    return nodes[0] if nodes else None
+    return captures[name][0] if name in captures else None
 
 
 def arguments_of(captures: Captures) -> list[Node]:

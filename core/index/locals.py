@@ -35,7 +35,9 @@ class Locals:
     def resolve(self, name: str, offset: int, want: int) -> int:
         scope = self.draft.scopes.at(offset)
         binding = self.find(name, offset, scope, want)
-        return self.free(name, scope, want) if binding is None else self.value_at(binding, offset)
+        if binding is None:
+            return self.free(name, scope, want)
+        return (not binding.previous and binding.expression) or self.value_at(binding, offset)
 
     def free(self, name: str, scope: Scope, want: int) -> int:
         container = scope.container
@@ -56,6 +58,8 @@ class Locals:
             if bindings := scope.locals.get(name):
                 if no_variables:
                     bindings = [binding for binding in bindings if not binding.is_variable]
+                elif bindings[-1].since <= offset < bindings[-1].until:
+                    return bindings[-1]
                 for index in range(bisect_right(bindings, offset, key=_since) - 1, -1, -1):
                     if offset < bindings[index].until:
                         return bindings[index]

@@ -32,9 +32,9 @@ class Lowering:
         forms: dict[int, Match] = {}
         for role in roles:
             for match in self.draft.matches.get(role, ()):
-                known = forms.setdefault(match[1][role][0].id, match)
-                if match[0].order < known[0].order:
-                    forms[match[1][role][0].id] = match
+                key = match[1][role][0].id
+                if key not in forms or match[0].order < forms[key][0].order:
+                    forms[key] = match
         return forms
 
     def lower(self, node: Node | None, want: int = f.VALUE) -> int:
@@ -49,25 +49,25 @@ class Lowering:
                 return 0
             lowered[key] = 0  # a name defined by itself is unknown
             self.nesting += 1
-            expression = lowered[key] = self._lower(node, key, want)
+            if match := (want == f.TYPE and self.type_forms.get(key)) or self.forms.get(key):
+                expression = FORMS[match[0].role](self, match[0], match[1], want)
+            elif node.type in self.identifiers:
+                expression = self.locals.resolve(self.draft.text(node), node.start_byte, want)
+                expression = self._typed(expression, want) if want == f.TYPE else expression
+            else:
+                expression = self._without_form(node, key, want)
+            lowered[key] = expression
             self.nesting -= 1
         return expression
 
-    def _lower(self, node: Node, key: int, want: int) -> int:
-        if want == f.TYPE and (match := self.type_forms.get(key)):
-            return TYPE_FORMS[match[0].role](self, *match, want)
-        if match := self.forms.get(key):
-            return VALUE_FORMS[match[0].role](self, *match, want)
-        kind = node.type
-        if kind in self.identifiers:
-            return self._typed(self.locals.resolve(self.draft.text(node), node.start_byte, want), want)
+    def _without_form(self, node: Node, key: int, want: int) -> int:
         if scope := self.draft.scope_of.get(key):
             if scope.definition is None:
                 return self.add(f.FUNCTION, self.parameter_types(scope), self.result(scope))
             definition = self.add(f.DEFINITION, scope.definition)
             is_object = self.draft.definitions[scope.definition].kind == "object"
             return self.add(f.INSTANCE, definition, ()) if is_object else self._typed(definition, want)
-        literal = self.draft.language.literals.get(kind)
+        literal = self.draft.language.literals.get(node.type)
         return 0 if literal is None else self.built_in(literal)
 
     def _typed(self, expression: int, want: int) -> int:
@@ -149,12 +149,14 @@ class Lowering:
         return self.locals.expected_type(captures.get("value", captures["inferred"])[0])
 
     def _member(self, pattern: Pattern, captures: Captures, want: int) -> int:
-        receiver = one(captures, "object")
+        receiver, name, settings = one(captures, "object"), self.draft.text(captures["name"][0]), pattern.settings
         # In `a::b` the left side is a type or a namespace, whatever values are in scope.
-        outer = self.class_of(self.lower(receiver, f.TYPE)) if "path" in pattern.settings else self.lower(receiver)
-        want = f.CALLEE if "callee" in pattern.settings else want
-        name = self.draft.text(captures["name"][0]) + (pattern.settings.get("suffix") or "")
-        return self._typed(self.add(f.MEMBER + want, outer, name), want)
+        outer = self.class_of(self.lower(receiver, f.TYPE)) if "path" in settings else self.lower(receiver)
+        if settings:
+            want = f.CALLEE if "callee" in settings else want
+            name += settings.get("suffix") or ""
+        member = self.add(f.MEMBER + want, outer, name)
+        return self._typed(member, want) if want == f.TYPE else member
 
     def _same(self, pattern: Pattern, captures: Captures, want: int) -> int:
         return self.lower(one(captures, "value"), want)
@@ -277,3 +279,4 @@ TYPE_FORMS: dict[str, Form] = {
     "type.custom": Lowering._custom,
     "type.self": Lowering._self,
 }
+FORMS = VALUE_FORMS | TYPE_FORMS

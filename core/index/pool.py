@@ -17,7 +17,7 @@ from tokendiet.core.index.parsing import Job, Parsed, parse_file
 
 MAX_WORKERS = 8
 MAX_BATCH = 16
-BATCHES_AHEAD = 4  # per worker; bounds the memory of results that wait to be stored
+BATCHES_AHEAD = 8  # per worker; bounds the memory of results that wait to be stored
 HANG_SECONDS = 30
 
 

@@ -103,7 +103,7 @@ def _record_own_creations(draft: Draft, lowering: Lowering) -> None:
 
 def _record_names(draft: Draft, lowering: Lowering, role: str, want: int) -> None:
     """The hottest loop of indexing."""
-    claimed, scope_at, source, sites = draft.claimed, draft.scopes.at, draft.source, draft.sites
+    claimed, scope_at, text, sites = draft.claimed, draft.scopes.at, draft.ascii, draft.sites
     find, free, definitions = lowering.locals.find, lowering.locals.free, draft.definitions
     for _, captures in draft.matches[role]:
         node = captures[role][0]
@@ -111,7 +111,7 @@ def _record_names(draft: Draft, lowering: Lowering, role: str, want: int) -> Non
         if start in claimed:
             continue
         claimed.add(start)
-        name = source[start:end].decode(errors="replace")
+        name = text[start:end] or draft.text(node)
         scope = scope_at(start)
         binding = find(name, start, scope, want)
         if binding is None:

@@ -3,22 +3,41 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from tokendiet.core.plugins.language import Module, Modules, folders_above, join, shared_folders
+from tokendiet.core.plugins.language import Module, Modules, SourceTree, folders_above, join, shared_folders
 
 SOURCE_FOLDERS = ("", "src", "lib")
 
 
 class PythonModules(Modules):
+    def __init__(self, tree: SourceTree) -> None:
+        super().__init__(tree)
+        self._found: dict[tuple[str, str], Module | None] = {}
+
     def find(self, name: str, origin: str, nesting: Sequence[str]) -> Module | None:
         parts = name.lstrip(".").split(".")
         folders = folders_above(origin)
         if dots := len(name) - len(name.lstrip(".")):
             return self._at(join(folders[dots - 1], *parts)) if dots <= len(folders) else None
+        key = (name, folders[0])
+        if key not in self._found:
+            self._found[key] = self._search(parts, folders)
+        return self._found[key]
+
+    def _search(self, parts: list[str], folders: list[str]) -> Module | None:
         # A script's own folder is on the path, and so is the folder that holds the package around it.
-        roots = [join(folder, inner) for folder in folders if not self._is_package(folder) for inner in SOURCE_FOLDERS]
-        roots += sorted(self._package_roots.get(parts[0], ()), key=lambda root: -shared_folders(f"{root}/", origin))
-        found = [module for root in ("", *roots)[bool(roots) :] if (module := self._at(join(root, *parts)))]
-        return next((module for module in found if module.files), found[0] if found else None)
+        roots = [
+            f"{each}/{inner}".strip("/") for each in folders if not self._is_package(each) for inner in SOURCE_FOLDERS
+        ]
+        roots += sorted(
+            self._package_roots.get(parts[0], ()), key=lambda root: -shared_folders(f"{root}/", f"{folders[0]}/")
+        )
+        path, bare_folder = "/".join(parts), None
+        for root in filter(self.tree.is_folder, roots):
+            module = self._at(f"{root}/{path}".lstrip("/"))
+            if module and module.files:
+                return module
+            bare_folder = bare_folder or module
+        return bare_folder
 
     def submodule(self, module: Module, name: str) -> Module | None:
         return None if module.folder is None else self._at(join(module.folder, name))
@@ -28,7 +47,7 @@ class PythonModules(Modules):
 
     def _at(self, path: str) -> Module | None:
         for suffix in (".py", ".pyi"):
-            if (init := join(path, f"__init__{suffix}")) in self.tree.paths:
+            if (init := f"{path}/__init__{suffix}".lstrip("/")) in self.tree.paths:
                 return Module((init,), folder=path)
             if path + suffix in self.tree.paths:
                 return Module((path + suffix,))

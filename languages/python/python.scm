@@ -5,13 +5,13 @@
 (class_definition name: (identifier) @name body: (block . (expression_statement . (string) @doc))) @definition.class
 (decorated_definition definition: (_ name: (identifier) @name) @definition.function) @extent
 (decorated_definition (decorator (_) @_d) definition: (function_definition name: (_) @name) @definition.function
-  (#match? @_d "(property|\\.setter|\\.deleter)$") (#set! property))
+  (#match? @_d "(property|\\.setter|\\.deleter)$") (#set! needs "property .setter .deleter") (#set! property))
 (decorated_definition (decorator (identifier) @_d) definition: (function_definition name: (_) @name) @definition.function
   (#eq? @_d "staticmethod") (#set! static))
 (decorated_definition (decorator (identifier) @_d) definition: (function_definition name: (_) @name) @definition.function
   (#any-of? @_d "classmethod" "classonlymethod") (#set! class-method))
 (decorated_definition (decorator (_) @_d) definition: (function_definition name: (_) @name) @definition.function
-  (#match? @_d "(^|\\.)overload$") (#set! declaration))
+  (#match? @_d "(^|\\.)overload$") (#set! needs "overload") (#set! declaration))
 (type_alias_statement left: (type [(identifier) @name (generic_type . (identifier) @name)]) right: (_) @type) @definition.type
 (class_definition type_parameters: (_ (type (identifier) @name) @definition.type-parameter))
 (function_definition type_parameters: (_ (type (identifier) @name) @definition.type-parameter))
@@ -27,7 +27,7 @@
 ; pytest passes fixtures to parameters of their name. What a fixture yields is what they get.
 (decorated_definition (decorator [(identifier) @_d (attribute attribute: (_) @_d) (call function: [(identifier) @_d (attribute attribute: (_) @_d)])])
   definition: (function_definition name: (_) @name) @definition.function (#eq? @_d "fixture") (#set! provider) (#set! injected))
-(function_definition name: (_) @name (#match? @name "^test") (#set! injected)) @definition.function
+(function_definition name: (_) @name (#match? @name "^test") (#set! needs "test") (#set! injected)) @definition.function
 (yield . "yield" . (_) @yield)
 
 ; Scopes and locals
@@ -75,9 +75,11 @@
 (import_from_statement module_name: (_) @from (wildcard_import)) @import.all
 
 ; Expressions
-(call function: (identifier) @_f arguments: (argument_list . (_)? @type) (#eq? @_f "super")) @super
-(call function: (_) @_f arguments: (argument_list . (_) @value) (#any-of? @_f "copy" "deepcopy" "copy.copy" "copy.deepcopy")) @same
-(call function: (_) @_f arguments: (argument_list . (_) @type) (#any-of? @_f "cast" "t.cast" "typing.cast")) @cast
+(call function: (identifier) @_f arguments: (argument_list . (_)? @type) (#eq? @_f "super") (#set! needs "super(")) @super
+(call function: (_) @_f arguments: (argument_list . (_) @value)
+  (#any-of? @_f "copy" "deepcopy" "copy.copy" "copy.deepcopy") (#set! needs "copy(")) @same
+(call function: (_) @_f arguments: (argument_list . (_) @type)
+  (#any-of? @_f "cast" "t.cast" "typing.cast") (#set! needs "cast(")) @cast
 (call function: (_) @callee) @call
 (decorator (identifier) @reference.call)
 (decorator (attribute) @reference.call)
@@ -103,16 +105,18 @@
 (type (_) @value) @type.same
 (keyword_argument name: (_) @_k value: (string) @type.quoted (#eq? @_k "bound"))
 (type (string) @type.quoted)
-(call function: [(identifier) @_f (attribute attribute: (_) @_f)] arguments: (_ . (string) @type.quoted) (#eq? @_f "cast"))
+(call function: [(identifier) @_f (attribute attribute: (_) @_f)] arguments: (_ . (string) @type.quoted)
+  (#eq? @_f "cast") (#set! needs "cast("))
 (subscript subscript: (string) @type.quoted)
 (type [(binary_operator) (union_type)] @type.either)
 (binary_operator left: (binary_operator operator: "|") @type.either)
 (argument_list (tuple) @type.either)
 (generic_type (identifier) @_n (type_parameter) @arguments (#any-of? @_n "Optional" "Union")) @type.either
-(subscript value: (_) @_n subscript: (_) @value (#match? @_n "(^|\\.)(Optional|Union)$")) @type.either
+(subscript value: (_) @_n subscript: (_) @value
+  (#match? @_n "(^|\\.)(Optional|Union)$") (#set! needs "Optional[ Union[")) @type.either
 (generic_type (identifier) @_n (type_parameter . (_) @value) (#any-of? @_n "Annotated" "ClassVar" "Final")) @type.same
 (generic_type (identifier) @_n (type_parameter . (_) @type) (#any-of? @_n "type" "Type")) @type.class
-(subscript value: (_) @_n subscript: (_) @type (#match? @_n "(^|\\.)[tT]ype$")) @type.class
+(subscript value: (_) @_n subscript: (_) @type (#match? @_n "(^|\\.)[tT]ype$") (#set! needs "ype[")) @type.class
 (generic_type (identifier) @_n (type_parameter (_) @type .) (#eq? @_n "Callable")) @type.function
 (generic_type (identifier) @_n (type_parameter) @arguments (#any-of? @_n "tuple" "Tuple")) @type.tuple
 (generic_type (identifier) @type (type_parameter) @arguments) @type.generic
