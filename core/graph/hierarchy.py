@@ -61,10 +61,10 @@ class Hierarchy:
         lineage = self._members.lineage(owner)
         found = [each for above in lineage.types[lineage.own :] for each in _like(method, above.symbol)]
         if method.unit.language.structural_interfaces and owner.kind != "interface":
-            others = self._methods_named(method.name, method)
-            found += [
-                each for each in others if each.container.kind == "interface" and self._satisfies(owner, each.container)
-            ]
+            takes_any = bool(method.definition.parameters)  # their number also counts those of function types
+            others = [each for each in self._methods_named(method.name, method) if each.container.kind == "interface"]
+            alike = [each for each in others if bool(each.definition.parameters) == takes_any]
+            found += [each for each in alike if self._satisfies(owner, each.container)]
         return [each for each in dict.fromkeys(found) if _is_own(each)]
 
     def implementations(self, method: Symbol) -> list[Symbol]:

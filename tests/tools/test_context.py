@@ -231,3 +231,10 @@ def test_without_a_path_it_shows_where_the_goal_is_handed_over(project):
     source = "import bus\ndef goal(): ...\ndef on_event():\n    goal()\ndef set_up():\n    bus.on(on_event)\n"
     text = context(project.write({"a.py": source + "def start():\n    bus.emit()\n"}), "start", to="goal")
     assert "handed over here, to be called later:\na.py\n  6 set_up: bus.on(on_event)" in text
+
+
+def test_a_method_without_parameters_does_not_implement_one_with_some(project):
+    source = "package a\ntype R interface {\n\tReset(int)\n}\ntype T struct{}\nfunc (T) Reset() {}\n"
+    project.write({"a.go": source + "type U struct{}\nfunc (U) Reset(n int) {}\n"})
+    assert "overrides" not in context(project, "T.Reset")
+    assert "overrides: R.Reset" in context(project, "U.Reset")
