@@ -23,6 +23,8 @@ Agents = dict[str, Agent]
 def program() -> str:
     """This installation's command. Links are kept, since pipx's and uv's outlive the environment behind them."""
     started = Path(sys.argv[0]).absolute()
+    if ".." in started.parts:  # the folder it was started from may go away, and doctor would see another path
+        started = started.parent.resolve() / started.name
     folder = str(started.parent) if started.stem == NAME else sysconfig.get_path("scripts")
     found = shutil.which(NAME, path=folder)
     return Path(found).as_posix() if found else NAME

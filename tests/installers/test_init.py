@@ -259,3 +259,13 @@ def test_the_program_may_live_in_a_folder_with_spaces(project, cli, tmp_path, mo
     monkeypatch.setattr(sys, "argv", [str(link)])
     cli("init", "--agents", "claude")
     assert load(project, LOCAL)["hooks"]["Stop"][0]["hooks"][0]["command"] == f"'{link}' hook --via claude"
+
+
+def test_a_program_started_by_a_relative_path_is_written_plainly(project, monkeypatch):
+    from tokendiet.installers.install import program
+
+    tool = project.write({"bin/tokendiet": "", "app/a.py": ""}).root.resolve() / "bin/tokendiet"
+    tool.chmod(0o755)
+    monkeypatch.chdir(project.root / "app")
+    monkeypatch.setattr("sys.argv", ["../bin/tokendiet"])
+    assert program() == tool.as_posix()
