@@ -19,7 +19,7 @@ from tokendiet.core.plugins.text import decode
 PARSE_SECONDS = 10
 MAX_DEPTH = 1000
 MAX_REPARSE_DEPTH = 8
-CHUNK_BYTES = 1 << 15
+CHUNK_BYTES = 1 << 16
 
 # A pattern's role is its capture that is one of these, or one of these followed by a dot.
 ROLES = re.compile(
@@ -94,7 +94,8 @@ def parse(grammar: Grammar, source: bytes) -> Tree:
     tree = Parser(grammar).parse(read)
     if time.process_time() >= deadline:
         raise SkippedError(f"took over {PARSE_SECONDS} s to parse")
-    return tree
+    # It reuses the whole tree. A tree that was read in chunks would call `read` for the text of each node.
+    return Parser(grammar).parse(source, tree)
 
 
 def capture(pack: Pack, source: bytes) -> tuple[Tree, defaultdict[str, list[Match]]]:

@@ -15,6 +15,7 @@ TOKENIZER = "ascii"  # it leaves our terms as they are
 MAX_JOINED = 3  # pieces; a longer name is found by its pieces
 
 identifiers = re.compile(r"[^\W\d]\w{1,79}").findall
+_ascii_identifiers = re.compile(r"[A-Za-z_]\w{1,79}", re.ASCII).findall  # the same, and quicker
 _pieces = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 _endings = [
     re.compile(pattern)
@@ -61,7 +62,7 @@ def path_terms(path: str) -> list[str]:
 def columns(path: str, text: str, facts: Facts) -> tuple[str, ...]:
     names = {term: None for each in facts.definitions if not each.flags & HIDDEN for term in terms(each.name)}
     counts: dict[str, int] = {}
-    for identifier, count in Counter(identifiers(text)).items():
+    for identifier, count in Counter((_ascii_identifiers if text.isascii() else identifiers)(text)).items():
         for term in terms(identifier):
             counts[term] = counts.get(term, 0) + count
     levels: list[list[str]] = [[] for _ in range(LEVELS)]
