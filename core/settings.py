@@ -31,6 +31,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     "index.include": Setting([], "Index only files that match these gitignore-style patterns", "any"),
     "index.exclude": Setting([], "Leave out files that match these gitignore-style patterns", "any"),
+    "index.unignore": Setting([], "Ignored folders to index all the same, such as nested repositories"),
     "budget.start": Setting(1500, "Tokens for the map and notes at session start", "any", limits=BUDGETS),
     "budget.reply": Setting(1500, "Tokens for a tool's reply", "any", limits=BUDGETS),
     "budget.context": Setting(2500, "Tokens for a reply of symbol_context", "any", limits=BUDGETS),

@@ -5,11 +5,14 @@ import re
 import stat
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from tokendiet.core.index.packs import Packs
+from tokendiet.core.plugins.errors import UserError
+from tokendiet.core.plugins.language import join
 from tokendiet.core.plugins.repository import INDEX_FOLDER, Repository, git_dir_of
 from tokendiet.core.plugins.text import decode
 from tokendiet.core.settings import Settings
@@ -60,6 +63,7 @@ class Lister:
         self.packs = packs
         self.include: list[str] = settings["index.include"]
         self.exclude: list[str] = settings["index.exclude"]
+        self.unignore: list[str] = [join(folder) for folder in settings["index.unignore"]]
         self.watch = watch  # told of each folder before it is read
 
     def update(self, listing: Listing, suspects: Iterable[str] | None) -> set[str] | None:
@@ -96,12 +100,10 @@ class Lister:
         if self.repository.common_dir:
             rules.append(f"{self.repository.common_dir}/info/exclude")
         stamps = [os.stat(path).st_mtime_ns for path in rules if os.path.exists(path)]
-        return [self.include, self.exclude, self.packs.key, stamps]
+        return [self.include, self.exclude, self.unignore, self.packs.key, stamps]
 
     def _relist(self, listing: Listing, stale: set[str]) -> set[str]:
         """Reads the stale folders, the way to them, and any new ones inside."""
-        import rignore
-
         known, root, chosen = listing.folders, self.root, self._chooser()
         on_the_way = {path[: index + 1] for path in stale for index, letter in enumerate(path) if letter == "/"}
         found: dict[str, Folder] = {}
@@ -144,17 +146,29 @@ class Lister:
             return False
 
         enter("")
-        walk = rignore.walk(
-            self.repository.root,
+        self._walk(self.repository.root, visit)
+        for folder in sorted(self.unignore):
+            parent = found.get(folder[: folder.rfind("/") + 1])
+            is_unseen = parent and f"{folder}/" not in parent.folders and folder not in ("", "..")
+            if is_unseen and os.path.isdir(root + folder) and not visit(Path(root + folder)):
+                self._walk(Path(root + folder), visit)
+        return _merge(listing, found)
+
+    def _walk(self, top: Path, visit: Callable[[Path], bool]) -> None:
+        import rignore
+
+        entries = rignore.walk(
+            top,
             ignore_hidden=False,
             read_ignore_files=False,
             read_parents_ignores=False,
-            require_git=self.repository.git_dir is not None,
+            require_git=self.repository.git_dir is not None and top == self.repository.root,
             should_exclude_entry=visit,
         )
-        for _ in _without_errors(walk):
-            pass
-        return _merge(listing, found)
+        while True:
+            with suppress(OSError):  # a folder that cannot be read does not end the walk
+                if next(entries, None) is None:
+                    return
 
     def _tracked_but_ignored(self) -> list[str]:
         output = self.repository.git("ls-files", "-z", "--cached", "--ignored", "--exclude-standard") or b""
@@ -194,24 +208,14 @@ def foreign(folder: str, name: str, exclude: list[str]) -> str:
 
 def _rules_if_misread(file: str) -> Callable[[str], bool] | None:
     """The walker drops every rule after a byte that is not UTF-8, which would expose ignored files."""
+    if os.path.exists(file) and not os.path.isfile(file) and not os.path.isdir(file):
+        raise UserError(f"{file} is a device or a pipe, so reading it might never end. Remove it.")
     data = Path(file).read_bytes() if os.path.isfile(file) and os.access(file, os.R_OK) else b""
     if data.decode(errors="ignore").encode() == data:
         return None
     from pathspec import GitIgnoreSpec
 
     return GitIgnoreSpec.from_lines(decode(data).split("\n")).match_file
-
-
-def _without_errors(walk: Iterable[Path]) -> Iterable[Path]:
-    """A folder that cannot be read does not end the walk."""
-    entries = iter(walk)
-    while True:
-        try:
-            yield next(entries)
-        except StopIteration:
-            return
-        except OSError:
-            continue
 
 
 def _merge(listing: Listing, found: dict[str, Folder]) -> set[str]:

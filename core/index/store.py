@@ -31,7 +31,8 @@ CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);
 CREATE INDEX extensions ON symbols (kind) WHERE kind = 'extension';
 CREATE VIRTUAL TABLE mentions USING fts5 (names, content='', detail=none, columnsize=0, tokenize=ascii);
 CREATE VIRTUAL TABLE mention_counts USING fts5vocab (mentions, row);
-CREATE VIRTUAL TABLE words USING fts5 ({", ".join(words.COLUMNS)}, content='', detail=column, tokenize='{words.TOKENIZER}');
+CREATE VIRTUAL TABLE words USING fts5 (
+    {", ".join(words.COLUMNS)}, content='', detail=column, tokenize='{words.TOKENIZER}');
 """
 _WORD_COLUMNS = ", ".join(words.COLUMNS)
 _WORD_SLOTS = ", ".join("?" * len(words.COLUMNS))

@@ -111,3 +111,20 @@ def test_the_home_folder_and_the_root_are_refused(home):
     for folder in (home, "/"):
         with pytest.raises(UserError, match="too broad"):
             find_repository(folder)
+
+
+def test_an_ignored_nested_repository_comes_in_by_personal_choice_alone(project):
+    files = {".gitignore": "child/\n", "child/a.py": CODE, "child/secret.py": CODE, "child/.gitignore": "secret.py\n"}
+    project.write(files)
+    assert ask(project, paths) == []
+    project.run("config", "index.unignore", "child", "..", "--shared", code=1)
+    project.run("config", "index.unignore", "child", "..")
+    assert ask(project, paths) == ["child/a.py"]
+    project.write({"child/deep/b.py": CODE, "c.py": CODE})
+    assert ask(project, paths) == ["c.py", "child/a.py", "child/deep/b.py"]
+
+
+def test_an_ignore_file_that_never_ends_is_refused(project):
+    os.symlink("/dev/zero", project.root / ".gitignore")
+    with pytest.raises(UserError, match="device"):
+        ask(project, paths)

@@ -25,7 +25,10 @@ def _summary(graph: Graph) -> str:
     skipped = sum(bool(file.skipped) for file in graph.all_files.values())
     why = f"; {skipped} skipped (`tokendiet stats` says why)" if skipped else ""
     if not graph.files:
-        return f"No source files found{why}. Check the ignore rules and index.include; `tokendiet plugins` lists the languages."
+        return (
+            f"No source files found{why}. `tokendiet stats PATH` says why one is left out, and the setting"
+            " index.unignore brings in an ignored folder."
+        )
     return f"Indexed {len(graph.files)} files, {sum(file.lines for file in graph.files.values())} lines{why}."
 
 
