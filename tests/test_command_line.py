@@ -24,7 +24,9 @@ def test_version_and_exit_codes(project):
 
 def test_a_pipe_gets_no_progress_and_may_close_early(project):
     project.write({f"m{n}.py": "def f(): ...\n" + "f()\n" * 300 for n in range(30)})
-    done = subprocess.run(f"'{TOKENDIET}' export | head -1", shell=True, cwd=project.root, capture_output=True, text=True)
+    done = subprocess.run(
+        f"'{TOKENDIET}' export | head -1", shell=True, cwd=project.root, capture_output=True, text=True
+    )
     assert done.stderr == ""
     assert done.stdout.startswith('{"kind":"call","file":"m0.py","line":2,')
 

@@ -51,7 +51,10 @@ def run(flags: Namespace) -> int:
             say(RECOVERED)
         plan, removed = _plan(repository, known, flags.agents)
         plan.apply()
-    say(f"Removed tokendiet's entries in {repository.root}" if plan.changes else "There was nothing to remove.", "bold")
+    if plan.changes:
+        say(f"Removed tokendiet's entries in {repository.root}", "bold")
+    elif not flags.purge:
+        say("There was nothing to remove.", "bold")
     show_changed(plan.changes)
     if flags.purge:
         _purge(repository)

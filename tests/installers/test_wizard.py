@@ -69,7 +69,7 @@ def test_stopping_before_the_confirmation_changes_nothing(project, home, answere
 
 def test_ctrl_c_while_indexing_leaves_a_working_install(project):
     source = "".join(f"def f{n}(a):\n    return f{n + 1}(a)\n" for n in range(100))
-    project.write({f"m{n}.py": f"{source}x = {n}\n" for n in range(300)})
+    project.write({f"m{n}.py": f"{source}x = {n}\n" for n in range(3000)})
     terminal = Terminal(project, "init", "--agents", "claude", "--yes")
     terminal.at("Indexing", CTRL_C)
     assert terminal.finish() == 130
