@@ -142,7 +142,7 @@ class Definitions:
             max(start, last_row + (last_column > 0)),
             flags=declared.flags | self.modifiers.get(node.id, 0) | (self.draft.definitions[parent].flags & f.TEST),
         )
-        if self.conditional and any(first <= node.start_byte < last for first, last in self.conditional):
+        if any(first <= node.start_byte < last for first, last in self.conditional):
             definition.flags |= f.CONDITIONAL
         if name:
             self.draft.claimed.add(name.start_byte)

@@ -39,9 +39,10 @@ class Draft:
 
     def add(self, operation: int, a: object = 0, b: object = 0) -> int:
         """The index of an expression. Equal expressions share one, so each is resolved once."""
-        expression, count = (operation, a, b), len(self.expressions)
-        index = self.table.setdefault(expression, count)
-        if index == count:
+        expression = (operation, a, b)
+        index = self.table.get(expression)
+        if index is None:
+            index = self.table[expression] = len(self.expressions)
             self.expressions.append(expression)
         return index
 

@@ -30,7 +30,6 @@ class Locals:
         self.lowering = lowering
         self.members_in_scope = draft.language.members_in_scope
         self.separate_calls = draft.language.separate_calls
-        self.read_variables: set[int] = set()  # offsets of names that are known to be locals
         self.expected: dict[int, Node] = {}  # a lambda's node id -> the type that it is assigned to
 
     def resolve(self, name: str, offset: int, want: int) -> int:
@@ -38,8 +37,6 @@ class Locals:
         binding = self.find(name, offset, scope, want)
         if binding is None:
             return self.free(name, scope, want)
-        if binding.is_variable:
-            self.read_variables.add(offset)
         return (not binding.previous and binding.expression) or self.value_at(binding, offset)
 
     def free(self, name: str, scope: Scope, want: int) -> int:

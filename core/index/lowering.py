@@ -119,8 +119,8 @@ class Lowering:
         return self.add(f.INSTANCE, self.class_of(instance), given)
 
     def callee(self, captures: Captures) -> int:
-        if "callee" in captures:
-            return self.lower(captures["callee"][0], f.CALLEE)
+        if callee := one(captures, "callee"):
+            return self.lower(callee, f.CALLEE)
         name = captures["name"][0]
         if receiver := one(captures, "object"):
             return self.add(f.MEMBER + f.CALLEE, self.lower(receiver), self.draft.text(name))
@@ -135,8 +135,7 @@ class Lowering:
     def _call(self, pattern: Pattern, captures: Captures, want: int) -> int:
         arguments = tuple(map(self.lower, arguments_of(captures))) if self.keeps_arguments else None
         call = self.invocation(pattern.role, captures, arguments)
-        if "type-arguments" in captures and pattern.role == "call":
-            given = captures["type-arguments"][0]
+        if pattern.role == "call" and (given := one(captures, "type-arguments")):
             return self.add(f.APPLIED, call, tuple(self.lower(each, f.TYPE) for each in items(given)))
         return call
 

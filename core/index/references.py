@@ -51,32 +51,30 @@ def _record_calls_without_arguments(draft: Draft, lowering: Lowering) -> None:
 
 
 def _record_calls(draft: Draft, lowering: Lowering) -> None:
-    claimed, expressions, sites, scope_at = draft.claimed, draft.expressions, draft.sites, draft.scopes.at
-    forms = lowering.forms
     for role, subject in (("call", "callee"), ("new", "type")):
         for pattern, captures in draft.matches[role]:
-            node = captures[role][0]
-            name = captures["name"][0] if "name" in captures else lowering.name_of(one(captures, subject))
-            if name is None or ((start := name.start_byte) in claimed and role == "call"):
+            name = one(captures, "name") or lowering.name_of(one(captures, subject))
+            if name is None or (role == "call" and name.start_byte in draft.claimed):
                 continue
-            first = forms[node.id][0]
+            first = lowering.forms[captures[role][0].id][0]
             if first.role in ("member", role) and first is not pattern:
                 continue
-            expression = lowering.lower(node)
-            operation, callee, _ = expressions[expression]
-            if operation == f.APPLIED:
-                expression, (operation, callee, _) = callee, expressions[callee]
+            expression = lowering.lower(captures[role][0])
+            if draft.expressions[expression][0] == f.APPLIED:
+                expression = draft.expressions[expression][1]
+            operation, callee, _ = draft.expressions[expression]
             if operation not in (f.CALL, f.NEW) or first.role == "same":  # an earlier pattern gave it another meaning
                 expression = lowering.invocation(role, captures, None)
-                callee = expressions[expression][1]
+                callee = draft.expressions[expression][1]
             callee = lowering.class_of(callee) if role == "new" else callee
-            claimed.add(start)
             if original := draft.last_name(callee):
-                site = (callee, f.REFERS) if "reference" in pattern.settings else (expression, f.CALLS)
-                written = draft.text(name)
-                sites[written] += (*site, name.start_point[0] + 1, scope_at(start).owner)
-                if original != written:
+                kind = f.REFERS if "reference" in pattern.settings else f.CALLS
+                scope = draft.scopes.at(name.start_byte)
+                draft.refer(name, expression if kind == f.CALLS else callee, kind, scope)
+                if original != (written := draft.text(name)):
                     draft.note_alias(written, callee, local=True)
+            else:
+                draft.claimed.add(name.start_byte)
 
 
 def _record_super_calls(draft: Draft) -> None:
@@ -107,11 +105,10 @@ def _record_names(draft: Draft, lowering: Lowering, role: str, want: int) -> Non
     """The hottest loop of indexing."""
     claimed, scope_at, text, sites = draft.claimed, draft.scopes.at, draft.ascii, draft.sites
     find, free, definitions = lowering.locals.find, lowering.locals.free, draft.definitions
-    known_locals = lowering.locals.read_variables if want == f.VALUE else ()
     for _, captures in draft.matches[role]:
         node = captures[role][0]
         start, end = node.byte_range
-        if start in claimed or start in known_locals:
+        if start in claimed:
             continue
         claimed.add(start)
         name = text[start:end] or draft.text(node)
