@@ -3,12 +3,12 @@
 import math
 from html import escape
 
-LABEL_WIDTH, DECADE, ROW = 330, 130, 22
+LABEL_WIDTH, DECADE, ROW = 300, 90, 22
 
 
 def chart(title: str, ratios: dict[str, float]) -> str:
     """On a logarithmic scale, so that a loss is as long as the same gain."""
-    origin, height = LABEL_WIDTH + DECADE, ROW * (len(ratios) + 2)
+    origin, height = LABEL_WIDTH + 2 * DECADE, ROW * (len(ratios) + 2)
     parts = [f'<text x="10" y="20" font-weight="bold">{escape(title)}</text>']
     for row, (label, ratio) in enumerate(ratios.items(), 1):
         length, top = math.log10(ratio) * DECADE, row * ROW + 12
@@ -17,10 +17,10 @@ def chart(title: str, ratios: dict[str, float]) -> str:
         parts += [
             f'<text x="10" y="{top + 12}">{escape(label)}</text>',
             f'<rect x="{left:.0f}" y="{top}" width="{abs(length):.0f}" height="15" fill="{colour}"/>',
-            f'<text x="{origin + max(length, 0) + 5:.0f}" y="{top + 12}">{ratio:.1f}x</text>',
+            f'<text x="{origin + max(length, 0) + 5:.0f}" y="{top + 12}">{ratio:.{0 if ratio >= 10 else 1 if ratio >= 1 else 2}f}x</text>',
         ]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{origin + 2 * DECADE + 60}" height="{height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{origin + 3 * DECADE + 20}" height="{height}" '
         'font-family="sans-serif" font-size="13">\n<rect width="100%" height="100%" fill="white"/>\n'
         + "\n".join(parts)
         + f'\n<path d="M{origin} 30V{height}" stroke="#555"/>\n</svg>\n'
