@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import Repository, find_repository
+from tokendiet.core.plugins.text import counted
 from tokendiet.core.plugins.transcripts import ModelCall, Prompt, Usage
 from tokendiet.core.sessions.report import layout, prices
 from tokendiet.core.sessions.report.text import render_table
@@ -95,7 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         base = base or sum(costs)
         label = "never" if limit == NEVER else layout.short(limit)
         rows.append((label, str(sum(resets)), layout.short(sum(costs)), f"{sum(costs) / base - 1:+.1%}"))
-    title = f"Early resets in {layout.counted(len(found), 'session')}"
+    title = f"Early resets in {counted(len(found), 'session')}"
     print(render_table(layout.Table(title, "estimated", ("Reset above", "Resets", "Cost", "Change"), rows)))
     billed = layout.short(sum(prices.cost(step.usage) for steps in found for step in steps))
     print("", ASSUMPTIONS.format(billed=billed, **vars(options)), layout.UNIT, sep="\n")

@@ -7,6 +7,7 @@ from datetime import date
 
 from tokendiet.core.plugins.errors import UserError
 from tokendiet.core.plugins.repository import find_repository
+from tokendiet.core.plugins.text import counted
 from tokendiet.core.sessions.report import history, layout, prices
 from tokendiet.core.sessions.report.history import Conversation
 from tokendiet.core.sessions.report.summary import cost_by_source, group_sessions, total_usage
@@ -29,7 +30,7 @@ def costliest(conversations: Sequence[Conversation]) -> layout.Table:
         for parts in sessions[:COSTLIEST]
     ]
     columns = ("Session", "Ended", "Model calls", "Peak context", "Share of cost")
-    return layout.Table(f"Costliest of {layout.counted(len(sessions), 'session')}", "measured", columns, rows)
+    return layout.Table(f"Costliest of {counted(len(sessions), 'session')}", "measured", columns, rows)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -13,11 +13,12 @@ def chart(title: str, ratios: dict[str, float]) -> str:
     for row, (label, ratio) in enumerate(ratios.items(), 1):
         length, top = math.log10(ratio) * DECADE, row * ROW + 12
         left = origin + min(length, 0)
+        digits = 0 if ratio >= 10 else 1 if ratio >= 1 else 2
         colour = "#2a7f62" if ratio >= 1 else "#b5443c"
         parts += [
             f'<text x="10" y="{top + 12}">{escape(label)}</text>',
             f'<rect x="{left:.0f}" y="{top}" width="{abs(length):.0f}" height="15" fill="{colour}"/>',
-            f'<text x="{origin + max(length, 0) + 5:.0f}" y="{top + 12}">{ratio:.{0 if ratio >= 10 else 1 if ratio >= 1 else 2}f}x</text>',
+            f'<text x="{origin + max(length, 0) + 5:.0f}" y="{top + 12}">{ratio:.{digits}f}x</text>',
         ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{origin + 3 * DECADE + 20}" height="{height}" '
