@@ -61,7 +61,8 @@ def copilot(launch: Launch) -> Started:
         "COPILOT_PROVIDER_API_KEY": KEY,
         "COPILOT_MODEL": "claude-sonnet-5.5",
     }
-    return environment, ["-p", launch.prompt, *([] if launch.ask else ["--allow-all-tools"]), *launch.flags]
+    approval = [] if launch.ask else ["--allow-all-tools", "--allow-all-paths"]
+    return environment, ["-p", launch.prompt, *approval, *launch.flags]
 
 
 def pi(launch: Launch) -> Started:

@@ -1,6 +1,7 @@
 """The wizard, through a real pseudo-terminal."""
 
 import os
+import signal
 
 import pexpect
 import pyte
@@ -15,10 +16,22 @@ ENTER, DOWN, CTRL_C = "\r", "\x1b[B", "\x03"
 QUESTIONS = ["Which agents", "Who is this install for", "Which features", "Leave out tools", "Write "]
 
 
+def _heed_ctrl_c():
+    """Tests that are started in the background inherit an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Terminal:
     def __init__(self, project, *arguments):
         environment = {**os.environ, "PATH": "/usr/bin:/bin", "TERM": "xterm-256color", "PROMPT_TOOLKIT_NO_CPR": "1"}
-        self.child = pexpect.spawn(TOKENDIET, list(arguments), cwd=project.root, env=environment, dimensions=(500, 100))
+        self.child = pexpect.spawn(
+            TOKENDIET,
+            list(arguments),
+            cwd=project.root,
+            env=environment,
+            dimensions=(500, 100),
+            preexec_fn=_heed_ctrl_c,
+        )
         self.screen = pyte.Screen(100, 500)
         self.stream = pyte.ByteStream(self.screen)
 
@@ -69,7 +82,7 @@ def test_stopping_before_the_confirmation_changes_nothing(project, home, answere
 
 def test_ctrl_c_while_indexing_leaves_a_working_install(project):
     source = "".join(f"def f{n}(a):\n    return f{n + 1}(a)\n" for n in range(100))
-    project.write({f"m{n}.py": f"{source}x = {n}\n" for n in range(3000)})
+    project.write({f"m{n}.py": f"{source}x = {n}\n" for n in range(1000)})
     terminal = Terminal(project, "init", "--agents", "claude", "--yes")
     terminal.at("Indexing", CTRL_C)
     assert terminal.finish() == 130
