@@ -57,14 +57,16 @@ class Killer:
         if name not in self._seconds:
             self._seconds[name] = self.place.seconds(*command)
             return True
-        process = self.place.start(command)
+        process, began = self.place.start(command), time.monotonic()
         try:
             # The start of a run only imports modules.
-            return process.wait(self._seconds[name] * self.chance.uniform(0.3, 1)) == 0
+            code = process.wait(self._seconds[name] * self.chance.uniform(0.3, 1))
         except subprocess.TimeoutExpired:
             process.kill()
             self.counts[f"kills of {name}"] += 1
             return process.wait() == 0
+        self._seconds[name] = time.monotonic() - began  # it is quicker than it was, so the next kill comes sooner
+        return code == 0
 
     def _index(self) -> None:
         shutil.rmtree(self.place.repository / ".tokendiet")
