@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from tokendiet.core import catalog
@@ -171,6 +171,7 @@ class Snapshot:
         self.packs = packs
         self.facts = facts
         self._units: dict[str, Unit | None] = {}
+        self._held: dict[str, str] = {}
         self._rows: dict[str, list[Row]] = {}
         self._modules: dict[str, Modules] = {}
         self._languages: dict[str, Language] = {}
@@ -209,8 +210,14 @@ class Snapshot:
         rows = self.store.db.execute("SELECT rowid FROM mentions WHERE mentions MATCH ?", (f'"{mention_term(name)}"',))
         return [self.by_id[file] for (file,) in rows]
 
+    def hold(self, paths: Iterable[str]) -> None:
+        """Reads files now, so that they can be quoted even if they change again meanwhile."""
+        self._held = {path: self.text(path) for path in paths}
+
     def text(self, path: str) -> str:
         """The text that was indexed."""
+        if path in self._held:
+            return self._held[path]
         try:
             data = read_source(os.path.join(self.repository.root, path))
         except UnreadableError as error:

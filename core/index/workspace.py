@@ -32,7 +32,7 @@ __all__ = ["IN_PROCESS_FILES", "BuildingError", "Patience", "Progress", "Workspa
 
 T = TypeVar("T")
 
-ATTEMPTS = 30
+ATTEMPTS = 100
 POLL_SECONDS = 0.005
 
 
@@ -68,13 +68,18 @@ class Workspace:
 
     def ask(self, question: Callable[[Graph], T], patience: Patience = ENDLESS, progress: Progress | None = None) -> T:
         """Brings the index up to date and calls `question`, again if a file that it quotes changes meanwhile."""
+        first: dict[str, File] = {}  # the files at the first attempt, if that failed
         for _ in range(ATTEMPTS):
             with suppress(ChangedError), self._healing():
                 store = self._open(patience)
                 self._refresh(store, patience, progress)
                 with store.transaction():
                     if store.get("version") == self._version and not store.get("progress"):
-                        return question(self._current(store))
+                        graph = self._current(store)
+                        if first:  # files that are being edited would spoil every attempt at a slow question
+                            graph.snapshot.hold(path for path, file in graph.files.items() if file != first.get(path))
+                        return question(graph)
+            first = first or dict(self._files.by_path)
         raise UserError("Files kept changing while the answer was prepared. Ask again.")
 
     def refresh(self, progress: Progress | None = None, *, rebuild: bool = False) -> None:

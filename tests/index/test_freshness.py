@@ -60,6 +60,18 @@ def test_a_file_that_changes_while_it_is_quoted_is_parsed_again(project, workspa
     assert workspace.ask(quote) == "def f(): return 1"
 
 
+def test_a_file_that_changes_during_every_attempt_is_still_quoted(project, workspace):
+    project.write({"a.py": "x = 0\n"})
+    written = [0]
+
+    def quote(graph):
+        written.append(written[-1] + 1)
+        project.write({"a.py": f"x = {written[-1]}\n"})
+        return graph.lines("a.py")[0]
+
+    assert workspace.ask(quote) == "x = 1"
+
+
 def test_only_what_changed_is_parsed_and_a_new_worktree_reuses_the_rest(project):
     project.write({f"m{number}.py": f"def f{number}(): ...\n" for number in range(40)}).commit()
     before = ask(project, lambda graph: {path: file.id for path, file in graph.files.items()})
