@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 
 from tokendiet.core import catalog
 from tokendiet.core.index import facts as f
@@ -19,6 +20,7 @@ from tokendiet.core.plugins.text import decode
 
 MAX_CACHED_BYTES = 10 << 20  # of packed facts, which take about ten times that in memory
 
+MAX_HELD = 500  # files
 NAMED = "SELECT file, position, kind, flags, namespace FROM symbols WHERE name = ?1 COLLATE NOCASE AND name = ?1"
 
 Row = tuple[File, int, str, int, str | None]  # file, position, kind, flags, namespace
@@ -212,7 +214,7 @@ class Snapshot:
 
     def hold(self, paths: Iterable[str]) -> None:
         """Reads files now, so that they can be quoted even if they change again meanwhile."""
-        self._held = {path: self.text(path) for path in paths}
+        self._held = {path: self.text(path) for path in islice(paths, MAX_HELD)}
 
     def text(self, path: str) -> str:
         """The text that was indexed."""
