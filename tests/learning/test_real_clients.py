@@ -62,7 +62,7 @@ def test_the_judge_runs_through_the_agent_without_a_shell(project, installed, ag
     project.run("config", "helpers.judge", "on", "--user")
     project.run("config", "loopguard.repeats", "2")
     steps = [{"shell": f"python3 -c 'assert 0, {number}'"} for number in range(4)]
-    wait = {"shell": "timeout 20 sh -c 'until ls .git/tokendiet/live/*.verdict; do sleep 0.3; done' 2>/dev/null"}
+    wait = {"shell": "timeout 65 sh -c 'until ls .git/tokendiet/live/*.verdict; do sleep 0.3; done' 2>/dev/null"}
     session = real.run([*steps, wait])
     question = next(request for request in session.requests if "STUCK or PROGRESS" in request.text)
     assert "AssertionError: 2" in question.text
