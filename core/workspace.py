@@ -115,6 +115,10 @@ class Workspace:
                 files = map(store.files().get, paths)
                 return [store.as_parsed(file) for file in files if file and file.is_source]
 
+    def is_stored_with_at_least(self, files: int) -> bool:
+        """Whether the last question left an index on disk that has so many."""
+        return not self._is_in_memory and len(self._files.by_path) >= files
+
     def close(self) -> None:
         self._close_store()
         self._texts.close()

@@ -35,6 +35,16 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def runtime_folder(home, tmp_path_factory, monkeypatch):
+    """Where resident processes have their sockets. They end once those are gone."""
+    folder = tmp_path_factory.getbasetemp() / "run"
+    folder.mkdir(exist_ok=True)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(folder))
+    yield folder
+    shutil.rmtree(folder, ignore_errors=True)
+
+
 @pytest.fixture(autouse=os.name == "nt")
 def windows_home(home, tmp_path_factory, monkeypatch):
     """Windows has other variables. It keeps caches beside the user's data, so the plugin cache is handed on."""

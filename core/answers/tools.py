@@ -65,10 +65,14 @@ def call(
     return answer
 
 
-def warm(graph: Graph) -> None:
-    """Loads what the first answers would wait for."""
+def import_all() -> None:
     for load in _LOADERS.values():
         load()
+
+
+def warm(graph: Graph) -> None:
+    """Loads what the first answers would wait for."""
+    import_all()
     for language in {file.language for file in graph.files.values()}:
         graph.language(language)
     graph.texts.prepare()

@@ -4,8 +4,6 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import platformdirs
-
 from tokendiet.core.base.errors import UserError
 from tokendiet.core.base.files import make_folder
 from tokendiet.core.base.ownership import ROOT, user_id
@@ -106,6 +104,8 @@ def _can_enter(folder: Path) -> bool:
 
 def data_without_git() -> Path:
     """Holds the data of all folders that are in no repository."""
+    import platformdirs
+
     return platformdirs.user_data_path("tokendiet") / "repositories"
 
 

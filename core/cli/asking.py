@@ -1,18 +1,28 @@
 """What the commands that mirror the tools have in common."""
 
-import gc
 import json
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING
 
 from tokendiet.core.base.paths import absolute_if_found
-from tokendiet.core.base.repository import find_repository
+from tokendiet.core.base.repository import Repository, find_repository
 from tokendiet.core.base.text import printable
 from tokendiet.core.cli.progress import progress_bar
 from tokendiet.core.settings import BUDGETS
+from tokendiet.core.settings.known import RESIDENT
+
+if TYPE_CHECKING:
+    from tokendiet.core.answers.render.budget import Answer
+
+RESIDENT_FILES = 50  # a smaller folder is seldom asked enough to be worth a process
+
+ToolCall = Callable[..., "Answer"]  # `tools.call`, given all but its workspace and how long to wait
+Answering = Callable[[Repository, ToolCall], "Answer"]
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -24,25 +34,35 @@ def add_options(parser: ArgumentParser) -> None:
 
 def ask(options: Namespace, tool: str, *, source_only: bool = False, **arguments: object) -> int:
     """Prints a tool's answer."""
-    gc.set_threshold(200_000)  # nearly all that one question allocates lives until the process ends
     from tokendiet.core.answers import tools
     from tokendiet.core.answers.arguments import Manner
     from tokendiet.core.answers.output_limits import OutputLimit
-    from tokendiet.core.workspace import Workspace
 
     as_data = options.format == "json"
     limit = OutputLimit(is_lifted=as_data or sys.stdout.isatty())
     manner = Manner(source_only, getattr(options, "numbered", False), with_data=as_data, limit=limit)
-    with closing(Workspace(find_repository(options.directory))) as workspace, progress_bar() as progress:
-        answer = tools.call(
-            workspace, tool, {**arguments, "budget": options.budget}, via="command", progress=progress, manner=manner
-        )
+    call = partial(
+        tools.call, name=tool, arguments={**arguments, "budget": options.budget}, via="command", manner=manner
+    )
+    answer_with: Answering = options.answering or _answer_in_this_process
+    answer = answer_with(find_repository(options.directory), call)
     if as_data:
         print(json.dumps(answer.data, indent=2))
     else:
         print(printable(answer.text))
-    gc.freeze()  # spares the collection at exit
     return int("error" in answer.data)
+
+
+def _answer_in_this_process(repository: Repository, call: ToolCall) -> "Answer":
+    from tokendiet.core.workspace import Workspace
+
+    with closing(Workspace(repository)) as workspace, progress_bar() as progress:
+        answer = call(workspace, progress=progress)
+        if workspace.settings[RESIDENT] and workspace.is_stored_with_at_least(RESIDENT_FILES):
+            from tokendiet.core.cli.resident.starting import start
+
+            start(repository)
+    return answer
 
 
 def specs_from(options: Namespace, specs: Sequence[str]) -> str:

@@ -3,6 +3,8 @@
 import gc
 import sys
 
+from tokendiet.core.interfaces.instructions import READ_ONLY_COMMANDS
+
 
 def main() -> int:
     arguments = sys.argv[1:]
@@ -24,6 +26,29 @@ def main() -> int:
         serve("", user="--user" in arguments)
         return 0
 
+    if _is_question(arguments):
+        return _ask(arguments)
+    return _run(arguments)
+
+
+def _is_question(arguments: list[str]) -> bool:
+    if arguments[:1] == ["-C"]:
+        arguments = arguments[2:]
+    return bool(arguments) and arguments[0] in READ_ONLY_COMMANDS
+
+
+def _ask(arguments: list[str]) -> int:
+    gc.set_threshold(200_000)  # nearly all that one question allocates lives until the process ends
+    from tokendiet.core.cli.resident.client import forward
+
+    code = forward(arguments)
+    if code is None:
+        code = _run(arguments)
+    gc.freeze()  # spares the collection at exit
+    return code
+
+
+def _run(arguments: list[str]) -> int:
     from tokendiet.core.cli.parser import run
 
     return run(arguments)

@@ -1,30 +1,32 @@
 """Finds the command that the arguments name, and runs it."""
 
 import io
-import os
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tokendiet.core import __version__
 from tokendiet.core.base.errors import UserError
 from tokendiet.core.base.repository import Repository, find_repository
 from tokendiet.core.base.text import printable
-from tokendiet.core.cli import commands
+from tokendiet.core.cli import commands, exit_codes
 from tokendiet.core.host import catalog, kinds
 from tokendiet.core.interfaces.command import Command
 from tokendiet.core.relocation import hand_back, settle
 
+if TYPE_CHECKING:
+    from tokendiet.core.cli.asking import Answering
+
 DESCRIPTION = "Makes coding agents cheaper and better on a repository."
 EXAMPLES = ("init", "find 'where sessions expire'", "context Cart.total", "impact", "report")
-INTERRUPTED = 130
-BROKEN_PIPE = 141
 FIND_THEIR_OWN_REPOSITORY = ("hook", "serve")
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str], answering: "Answering | None" = None) -> int:
+    """The resident process gives its own way of `answering` questions."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -32,20 +34,19 @@ def run(arguments: list[str]) -> int:
         for warning in catalog.installed().warnings:
             print(f"tokendiet: warning: {warning}", file=sys.stderr)
         parser = build_parser(_commands_for(arguments))
-        options = parser.parse_args(arguments)
+        options = parser.parse_args(arguments, Namespace(answering=answering))
         if options.command is None:
             parser.print_help()
             return 0
         code = _run_command(options)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
-        return BROKEN_PIPE
+        return exit_codes.after_broken_pipe()
     except (UserError, OSError) as error:
         print(printable(f"tokendiet: {error}"), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return exit_codes.INTERRUPTED
     return code
 
 

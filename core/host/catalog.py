@@ -61,6 +61,7 @@ class Catalog(NamedTuple):
     items: list[Item]
     warnings: list[str]  # plugins that failed to load. Every command shows these
     mistakes: list[str]  # what was ignored in plugins that did load. `tokendiet plugins` shows these
+    sources: list[str]  # the files that it was made from
 
 
 @cache
@@ -73,11 +74,12 @@ def installed() -> Catalog:
     from tokendiet.core.host.discovery import discover
 
     found = discover()
+    catalog = found.catalog._replace(sources=sorted(set(map(str, found.sources))))
     # A failed plugin is tried again next time, unless that would stall every hook.
-    if found.has_hung or not found.catalog.warnings:
+    if found.has_hung or not catalog.warnings:
         with suppress(OSError):
-            _write_cache(file, found.catalog, sorted(set(map(str, found.sources))))
-    return found.catalog
+            _write_cache(file, catalog)
+    return catalog
 
 
 def described(kind: Kind[T]) -> dict[str, Item]:
@@ -129,18 +131,18 @@ def _provided(target: str, kind: str) -> dict[tuple[str, str], Any]:
 
 def _read_cache(file: Path) -> Catalog | None:
     """None if it is out of date."""
-    sources, stamps, retry_time, plugins, items, warnings, mistakes = json.loads(file.read_bytes())
+    stamps, retry_time, plugins, items, warnings, mistakes, sources = json.loads(file.read_bytes())
     if stamps != _stamps(sources):
         return None
     if warnings and time.time() >= retry_time:
         return None
-    return Catalog([Plugin(*row) for row in plugins], [Item(*row) for row in items], warnings, mistakes)
+    return Catalog([Plugin(*row) for row in plugins], [Item(*row) for row in items], warnings, mistakes, sources)
 
 
-def _write_cache(file: Path, catalog: Catalog, sources: list[str]) -> None:
+def _write_cache(file: Path, catalog: Catalog) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     retry_time = time.time() + RETRY_SECONDS
-    replace_file(file, json.dumps([sources, _stamps(sources), retry_time, *catalog]).encode())
+    replace_file(file, json.dumps([_stamps(catalog.sources), retry_time, *catalog]).encode())
 
 
 def _stamps(sources: list[str]) -> list[int]:

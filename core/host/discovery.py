@@ -40,7 +40,7 @@ class Discovery:
     """What is installed. It grows as each plugin is added."""
 
     def __init__(self) -> None:
-        self.catalog = Catalog([], [], [], [])
+        self.catalog = Catalog([], [], [], [], [])
         self.sources = list(extractor_files())  # a change to one of these makes the catalog out of date
         self.has_hung = False
         self._host = Host(PROJECT)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
+from tokendiet.core.base.interpreter import module_command
 from tokendiet.core.host.catalog import HOOK_PREFIX, import_plugin
 from tokendiet.core.interfaces.language import Language
 
@@ -19,8 +20,7 @@ def try_plugin(target: str) -> None:
         return
     try:
         subprocess.run(
-            # -P keeps a repository's modules from shadowing the plugin.
-            [sys.executable, "-P", "-m", __name__, target],
+            [*module_command(__name__), target],
             env=os.environ | {MARK: "1"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

@@ -2,9 +2,9 @@
 
 import os
 import subprocess
-import sys
 from contextlib import suppress
 
+from tokendiet.core.base.interpreter import module_command
 from tokendiet.core.base.repository import Repository
 from tokendiet.core.interfaces.events import HookEvent
 from tokendiet.core.learning.history import count_sessions, open_history
@@ -39,8 +39,7 @@ def has_work(repository: Repository, settings: Settings) -> bool:
 
 def start_worker(repository: Repository, *job: str) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        # -P keeps a repository's modules from shadowing ours.
-        [sys.executable, "-P", "-m", f"{__package__}.worker", os.fspath(repository.root), *job],
+        [*module_command(f"{__package__}.worker"), os.fspath(repository.root), *job],
         cwd=repository.make_data_dir(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,

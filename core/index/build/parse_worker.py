@@ -17,6 +17,7 @@ from queue import SimpleQueue
 from typing import IO, NoReturn
 
 from tokendiet.core.base.errors import UserError
+from tokendiet.core.base.interpreter import module_command
 from tokendiet.core.index.build.file_reading import MAX_BYTES, read_job
 from tokendiet.core.index.build.limits import LEAST_SECONDS, MOST_SECONDS
 from tokendiet.core.index.build.parsing import ParseRequest, Task, load_pack, with_facts
@@ -101,7 +102,7 @@ class Worker:
         import subprocess
 
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],  # -P keeps a repository's modules from shadowing ours
+            module_command(__name__),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
