@@ -191,7 +191,7 @@ class Workspace:
     def _reload_packs(self) -> bool:
         """Says whether they have changed."""
         before = self._packs
-        catalog.installed.cache_clear()
+        catalog.forget()
         self._packs = self._installed_packs()
         return self._packs.by_language != before.by_language
 

@@ -1,13 +1,13 @@
 """Parses a file, runs its pack's queries, and sorts the matches by the role that each pattern plays."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import repeat
 from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Language as Grammar
-from tree_sitter import Node, Parser, QueryCursor, Range, Tree
+from tree_sitter import Node, Parser, Query, QueryCursor, Range, Tree
 
 from tokendiet.core.extract.nodes import is_deeper_than, is_nested_deeper_than, items
 from tokendiet.core.extract.queries import CompiledPack, Pattern, compile_pack
@@ -18,6 +18,7 @@ MAX_CHAIN = 20_000
 MAX_REPARSE_DEPTH = 8
 
 Captures: TypeAlias = dict[str, list[Node]]
+CapturesByPattern: TypeAlias = list[list[Captures]]  # in the order of a query's patterns
 
 
 class SkippedError(Exception):
@@ -70,15 +71,31 @@ def compiled(name: str) -> CompiledPack:
 
 
 def capture(pack: CompiledPack, source: bytes) -> MatchedTree:
+    tree = parse(pack, source)
+    found = run_query(pack.query_for(source), [tree.root_node])
+    return MatchedTree(tree, matches_by_role(pack, source, tree.root_node, found))
+
+
+def parse(pack: CompiledPack, source: bytes) -> Tree:
     tree = Parser(pack.grammar).parse(source)
     if is_deeper_than(tree.root_node, MAX_DEPTH):
         _refuse_too_deep(tree.root_node)
-    return MatchedTree(tree, matches_in(pack, source, tree.root_node))
+    return tree
 
 
-def matches_in(pack: CompiledPack, source: bytes, root: Node) -> MatchesByRole:
+def run_query(query: Query, roots: Iterable[Node]) -> CapturesByPattern:
+    by_pattern: CapturesByPattern = [[] for _ in range(query.pattern_count)]
+    for root in roots:
+        for order, captures in QueryCursor(query).matches(root):
+            by_pattern[order].append(captures)
+    return by_pattern
+
+
+def matches_by_role(pack: CompiledPack, source: bytes, root: Node, by_pattern: CapturesByPattern) -> MatchesByRole:
+    """`by_pattern` is what the pack's query found in the file's tree."""
+    _add_reparsed(pack, source, root, by_pattern)
     by_role: MatchesByRole = defaultdict(list)
-    for pattern, found in zip(pack.patterns, _captures_by_pattern(pack, source, root), strict=True):
+    for pattern, found in zip(pack.patterns, by_pattern, strict=True):
         if found:
             by_role[pattern.role] += map(_make_match, zip(repeat(pattern), found))
     return by_role
@@ -91,24 +108,19 @@ def _refuse_too_deep(root: Node) -> None:
         raise SkippedError(f"has a chain of over {MAX_CHAIN} links")
 
 
-def _captures_by_pattern(pack: CompiledPack, source: bytes, file_root: Node) -> list[list[Captures]]:
-    query = pack.query_for(source)
-    by_pattern: list[list[Captures]] = [[] for _ in pack.patterns]
+def _add_reparsed(pack: CompiledPack, source: bytes, file_root: Node, by_pattern: CapturesByPattern) -> None:
+    """Replaces the matches of `@reparse` by those in their regions, as in `assert!(cart.total() > 0)`."""
     to_reparse = [found for pattern, found in zip(pack.patterns, by_pattern, strict=True) if pattern.role == "reparse"]
-    roots = [file_root]
-    for _ in range(MAX_REPARSE_DEPTH):
-        for root in roots:
-            for order, captures in QueryCursor(query).matches(root):
-                by_pattern[order].append(captures)
-        # assert!(cart.total() > 0)
+    for depth in range(1, MAX_REPARSE_DEPTH + 1):
         regions = []
         for found in to_reparse:
             while found:
                 regions.append(found.pop()["reparse"][0])
-        if not regions:
+        if not regions or depth == MAX_REPARSE_DEPTH:
             break
-        roots = list(_reparse(pack.grammar, source, regions, file_root))
-    return by_pattern
+        inside = run_query(pack.query_for(source), _reparse(pack.grammar, source, regions, file_root))
+        for found, more in zip(by_pattern, inside, strict=True):
+            found += more
 
 
 def _reparse(grammar: Grammar, source: bytes, regions: list[Node], file_root: Node) -> Iterator[Node]:

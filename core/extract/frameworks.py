@@ -1,7 +1,7 @@
 """Parses a file with the frameworks whose markers it has. One that fails costs the file no more than its own part."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from typing import NamedTuple
 import msgspec
 from tree_sitter import Node, Tree
 
-from tokendiet.core.extract.captures import MatchesByRole, QueryMatch, capture, compiled, matches_in, one
+from tokendiet.core.extract.captures import MatchesByRole, QueryMatch, compiled, matches_by_role, one, parse
+from tokendiet.core.extract.joint_query import JointQuery
 from tokendiet.core.extract.lowering import Lowering
 from tokendiet.core.extract.queries import CompiledPack, compile_additions
 from tokendiet.core.extract.query_vocabulary import MARK
@@ -19,6 +20,8 @@ from tokendiet.core.interfaces.framework import Framework
 from tokendiet.core.interfaces.marks import Mark, Reference
 
 MAX_PROBLEM = 200  # characters
+
+_marks_decoder = msgspec.msgpack.Decoder(list[Mark])
 
 
 class Gate(NamedTuple):
@@ -46,18 +49,28 @@ class ParsedSource:
                 self._prepare(name)
         if prepare := pack.language.syntax.prepare:
             self.prepared = prepare(self.prepared)
-        self.tree, self.matches = capture(pack, self.prepared)
+        self.tree = parse(pack, self.prepared)
+        additions = {}
         for name in names:
             with self._guarding(name):
-                self._match(name, _additions(pack.language.name, name))
+                additions[name] = _additions(pack.language.name, name)
+        root = self.tree.root_node
+        own, *added = joint_query(pack.language.name).run([pack, *additions.values()], self.prepared, root)
+        self.matches = matches_by_role(pack, self.prepared, root, own)
+        for name, found in zip(additions, added, strict=True):
+            with self._guarding(name):
+                self._add_matches(name, matches_by_role(additions[name], self.prepared, root, found))
 
     def read_marks(self, lowering: Lowering) -> None:
         draft = lowering.draft
         for name, matches in self.by_framework.items():
             for reader_name, read in catalog.require(kinds.FRAMEWORKS, name).readers.items():
                 for match in matches.get(MARK + reader_name, ()):
-                    with self._guarding(name):
-                        draft.marks += _storable(read(_Match(lowering, match)))
+                    try:  # there may be a match for every call, and `_guarding` would take as long as reading it
+                        if marks := list(read(_Match(lowering, match))):
+                            draft.marks += _storable(marks)
+                    except Exception as error:
+                        self.problem = failure_of(name, error)
 
     def _prepare(self, name: str) -> None:
         if prepare := catalog.require(kinds.FRAMEWORKS, name).prepare:
@@ -66,8 +79,8 @@ class ParsedSource:
                 raise ValueError("prepare changed the length of the source")
             self.prepared = prepared
 
-    def _match(self, name: str, additions: CompiledPack) -> None:
-        if matches := matches_in(additions, self.prepared, self.tree.root_node):
+    def _add_matches(self, name: str, matches: MatchesByRole) -> None:
+        if matches:
             self.by_framework[name] = matches
         for role, found in matches.items():
             self.matches[role][:0] = found
@@ -99,9 +112,9 @@ def failure_of(framework: str, error: Exception) -> str:
     return f"a failure of the {framework} plugin ({type(error).__name__}: {error})"[:MAX_PROBLEM]
 
 
-def _storable(marks: Iterable[Mark]) -> list[Mark]:
+def _storable(marks: list[Mark]) -> list[Mark]:
     """As they will be read back. One of a wrong type would make all the file's facts unreadable."""
-    return msgspec.msgpack.decode(msgspec.msgpack.encode(list(marks)), type=list[Mark])
+    return _marks_decoder.decode(msgspec.msgpack.encode(marks))
 
 
 class _Match:
@@ -159,3 +172,8 @@ def _gates(language: str) -> list[Gate]:
 @cache
 def _additions(language: str, framework: str) -> CompiledPack:
     return compile_additions(compiled(language), catalog.require(kinds.FRAMEWORKS, framework).queries[language])
+
+
+@cache
+def joint_query(language: str) -> JointQuery:
+    return JointQuery(compiled(language))

@@ -1,6 +1,7 @@
 """Compiles a pack's queries, and reads what each pattern is for."""
 
 import re
+import time
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -39,12 +40,16 @@ class CompiledPack(NamedTuple):
     query: Query
     patterns: list[Pattern]
     needs: frozenset[bytes]  # of all its patterns
+    text: str  # of the query
+    seconds: float  # that it took to compile
+
+    def idle_patterns(self, source: bytes) -> list[int]:
+        """Those that this file cannot satisfy. A predicate costs as much as a match, so they are switched off."""
+        present = words_in(source, self.needs)
+        return [at for at, pattern in enumerate(self.patterns) if pattern.needs and pattern.needs.isdisjoint(present)]
 
     def query_for(self, source: bytes) -> Query:
-        """A predicate costs as much as a match, so patterns that this file cannot satisfy are switched off."""
-        present = words_in(source, self.needs)
-        idle = [at for at, pattern in enumerate(self.patterns) if pattern.needs and pattern.needs.isdisjoint(present)]
-        return _without_patterns(self.query, tuple(idle))
+        return without_patterns(self.query, tuple(self.idle_patterns(source)))
 
 
 def compile_pack(language: Language) -> CompiledPack:
@@ -58,7 +63,9 @@ def compile_additions(pack: CompiledPack, files: Sequence[Path]) -> CompiledPack
 
 def _compile(language: Language, grammar: Grammar, files: Sequence[Path], first_order: int) -> CompiledPack:
     source = _comment_line.sub("", "\n".join(decode(file.read_bytes()) for file in files))
+    began = time.process_time()
     query = Query(grammar, source)
+    seconds = time.process_time() - began
     encoded = source.encode()
     patterns = []
     for order in range(query.pattern_count):
@@ -66,7 +73,7 @@ def _compile(language: Language, grammar: Grammar, files: Sequence[Path], first_
         settings = query.pattern_settings(order)
         patterns.append(Pattern(_role(text), first_order + order, settings, _flags(settings), _needs(text, settings)))
     needs = frozenset(word for pattern in patterns for word in pattern.needs)
-    return CompiledPack(language, grammar, query, patterns, needs)
+    return CompiledPack(language, grammar, query, patterns, needs, source, seconds)
 
 
 def _role(pattern_text: str) -> str:
@@ -94,7 +101,7 @@ def _needs(pattern_text: str, settings: PatternSettings) -> frozenset[bytes]:
 
 
 @lru_cache(maxsize=256)
-def _without_patterns(query: Query, patterns: tuple[int, ...]) -> Query:
+def without_patterns(query: Query, patterns: tuple[int, ...]) -> Query:
     reduced = query.copy()
     for pattern in patterns:
         reduced.disable_pattern(pattern)

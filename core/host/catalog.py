@@ -7,6 +7,7 @@ import os
 import sys
 import time
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -82,9 +83,20 @@ def installed() -> Catalog:
     return catalog
 
 
-def described(kind: Kind[T]) -> dict[str, Item]:
+def forget() -> None:
+    """The next question looks at what is installed again."""
+    installed.cache_clear()
+    _items_by_name.cache_clear()
+
+
+def described(kind: Kind[T]) -> Mapping[str, Item]:
     """The items of one kind by name, without importing their plugins."""
-    return {item.name: item for item in installed().items if item.kind == kind.name}
+    return _items_by_name(kind.name)
+
+
+@cache
+def _items_by_name(kind: str) -> Mapping[str, Item]:
+    return {item.name: item for item in installed().items if item.kind == kind}
 
 
 def load(kind: Kind[T], name: str) -> T | None:

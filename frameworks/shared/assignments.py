@@ -30,6 +30,7 @@ DECLARATIONS = frozenset({
 REASSIGNMENTS = frozenset({"assignment_expression", "assignment_statement"})  # perhaps of an outer scope's variable
 ADDITIONS = frozenset({"augmented_assignment", "augmented_assignment_expression", "operator_assignment"})
 LOOPS = frozenset({"for_statement", "for_in_statement", "for_in_clause", "range_clause"})
+_MAY_BIND = DECLARATIONS | REASSIGNMENTS | ADDITIONS | PARAMETER_LISTS | FUNCTIONS | LOOPS | {"as_pattern", "call"}
 
 _name = re.compile(r"(?P<own>(?:self|this|cls|static|\$this)(?:\.|->|::)|@)?:?(?P<name>\$?\w+)")
 
@@ -97,30 +98,28 @@ def _name_in(node: Node) -> re.Match[str] | None:
     return _name.fullmatch(text_of(node))
 
 
-class _Visit(NamedTuple):
-    node: Node
-    scopes: tuple[Node, ...]  # innermost first
-
-
 class _FileAssignments:
     def __init__(self, root: Node) -> None:
         self.by_variable: dict[_Variable, list[Assignment]] = {}
-        self._has_block_scopes = root.type == "source_file"  # as in Go, Rust and Kotlin
-        pending = [_Visit(child, (root,)) for child in reversed(root.named_children)]
+        scope_kinds = FUNCTIONS | CLASSES
+        if root.type == "source_file":  # as in Go, Rust and Kotlin
+            scope_kinds |= {"block"}
+        pending: list[tuple[Node, tuple[Node, ...]]] = [(child, (root,)) for child in reversed(root.named_children)]
         while pending:
-            node, scopes = pending.pop()
-            if node.type == "function_type":  # its parameters bind nothing
+            node, scopes = pending.pop()  # the innermost scope is first
+            kind = node.type
+            if kind == "function_type":  # its parameters bind nothing
                 continue
-            for assignment in _assignments_of(node):
-                self._add(assignment, scopes, reassigns=node.type in REASSIGNMENTS)
-            if self._is_scope(node):
+            if kind in _MAY_BIND:
+                for assignment in _assignments_of(node):
+                    self._add(assignment, scopes, reassigns=kind in REASSIGNMENTS)
+            if kind in scope_kinds:
                 scopes = (node, *scopes)
-            pending += (_Visit(child, scopes) for child in reversed(node.named_children) if child.child_count)
+            for child in reversed(node.named_children):
+                if child.child_count:
+                    pending.append((child, scopes))
         for assignments in self.by_variable.values():
             assignments.sort(key=lambda each: each.since)
-
-    def _is_scope(self, node: Node) -> bool:
-        return node.type in FUNCTIONS or node.type in CLASSES or (self._has_block_scopes and node.type == "block")
 
     def _add(self, assignment: Assignment, scopes: tuple[Node, ...], *, reassigns: bool) -> None:
         named = _name_in(assignment.target)

@@ -16,6 +16,8 @@ from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import IO, NoReturn
 
+import msgspec
+
 from tokendiet.core.base.errors import UserError
 from tokendiet.core.base.interpreter import module_command
 from tokendiet.core.index.build.file_reading import MAX_BYTES, read_job
@@ -26,6 +28,8 @@ from tokendiet.core.index.store.rows import Job, Parsed
 CLOCK_FACTOR = 5  # for a pack that waits, and so uses no processor time
 HAS_PROCESSOR_TIMER = hasattr(signal, "setitimer")
 READY = "ready"
+
+_reply_decoder = msgspec.msgpack.Decoder(Parsed)  # pickle is slow with thousands of named tuples
 
 
 class WorkerDiedError(Exception):
@@ -53,7 +57,7 @@ class Worker:
                 self._is_ready = pickle.load(self._replies) == READY
             _send(self._requests, ParseRequest(root, tasks, seconds))
             for _ in tasks:
-                yield pickle.load(self._replies)
+                yield _reply_decoder.decode(pickle.load(self._replies))
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             code = self.stop()
             if not self._is_ready:
@@ -132,7 +136,10 @@ def _serve() -> NoReturn:
     while True:
         request = requests.get()
         for task in request.tasks:
-            _send(replies, _parse(request.root, task, request.seconds))
+            gc.disable()  # a large file makes many objects, and none is garbage until it is done
+            parsed = _parse(request.root, task, request.seconds)
+            gc.enable()
+            _send(replies, msgspec.msgpack.encode(parsed))
 
 
 def _listen(incoming: IO[bytes], deliver: Callable[[ParseRequest], None]) -> NoReturn:

@@ -1,6 +1,5 @@
 """Runs a language pack on a file's text. Only a worker does this, since it may crash or never end."""
 
-import gc
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -34,8 +33,6 @@ def with_facts(source: Unparsed) -> Parsed:
     """If the pack fails, the result says why the file is skipped."""
     from tokendiet.core.extract.captures import SkippedError
 
-    was_collecting = gc.isenabled()
-    gc.disable()  # a large file makes many objects, and none is garbage until it is done
     try:
         facts = _extract(source.parsed.job.language, source.text)
     except SkippedError as error:
@@ -43,9 +40,6 @@ def with_facts(source: Unparsed) -> Parsed:
     except Exception as error:
         reason = f"its language pack failed ({type(error).__name__}: {error})"
         return source.parsed._replace(skipped=reason[:MAX_REASON])
-    finally:
-        if was_collecting:
-            gc.enable()
     return tabulate(source, facts)
 
 

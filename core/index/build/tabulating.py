@@ -3,7 +3,7 @@
 from tokendiet.core import facts as f
 from tokendiet.core.index.build.file_reading import Unparsed
 from tokendiet.core.index.store import words
-from tokendiet.core.index.store.mention_table import framework_name, mark_name, mention_term
+from tokendiet.core.index.store.mention_table import framework_name, mark_name, mention_terms
 from tokendiet.core.index.store.rows import Parsed, ParsedSymbol, Terms
 
 KINDS_WITH_SIGNATURE = ("function", "method", "constructor")
@@ -37,7 +37,7 @@ def _mention_terms(facts: f.Facts) -> str:
     names = {*facts.references, *(alias.original for alias in facts.aliases)}
     names.update(map(framework_name, facts.frameworks))
     names.update(mark_name(mark.kind, key) for mark in facts.marks for key in ("", *mark.keys))
-    return " ".join(map(mention_term, names))
+    return " ".join(mention_terms(names))
 
 
 def _opened_namespaces(facts: f.Facts) -> dict[int, str]:

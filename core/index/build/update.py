@@ -17,6 +17,7 @@ Progress = Callable[[int, int], None]  # files done, files in all
 
 FEW_FILES = 24  # up to here, starting more workers costs more than it saves
 FILES_PER_COMMIT = 500
+MANY_FILES = 5000  # from here, the index of names outgrows SQLite's cache
 
 
 def apply(
@@ -35,10 +36,13 @@ def apply(
     total = len(changes.jobs)
     done = 0
     removed = changes.removed
+    is_large_build = sum(not job.known_digest for job in changes.jobs) > max(MANY_FILES, len(files.by_path))
     with closing(_parse(root, changes.jobs, packs, seconds)) as results:
         for batch in _batches(results, total, progress, seconds):
             done += len(batch)
             with store.transaction(write=True):
+                if is_large_build and batch:
+                    store.postpone_name_index()
                 _store(store, files, packs, batch, removed)
                 store.record_progress(done, total)
             removed = []

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from tokendiet.core.index.store import words
 from tokendiet.core.index.store.rows import File, Job, Parsed, Terms
-from tokendiet.core.index.store.schema import SCHEMA
+from tokendiet.core.index.store.schema import NAME_INDEX, SCHEMA
 from tokendiet.core.index.store.symbol_table import SymbolTable, starts_like
 
 BUSY_SECONDS = 30
@@ -104,7 +104,15 @@ class Store(Database):
         return BuildProgress(int(done), int(total))
 
     def record_progress(self, done: int, total: int) -> None:
-        self._put("progress", f"{done} {total}" if done < total else None)
+        if done < total:
+            self._put("progress", f"{done} {total}")
+        else:
+            self._put("progress", None)
+            self.db.execute(NAME_INDEX)
+
+    def postpone_name_index(self) -> None:
+        """Until the build is finished. Sorting millions of names once is much quicker than placing each."""
+        self.db.execute("DROP INDEX IF EXISTS symbols_by_name")
 
     def listing(self) -> bytes | None:
         """The encoded list of the repository's files that was last offered."""

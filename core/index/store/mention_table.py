@@ -2,14 +2,19 @@
 
 import sqlite3
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import repeat
 
 from tokendiet.core.index.store.rows import File
 
 
+def mention_terms(names: Iterable[str]) -> Iterator[str]:
+    """Each name as a token that the full-text index cannot split or fold."""
+    return map(hex, map(zlib.crc32, map(str.encode, names, repeat("utf-8"), repeat("replace"))))
+
+
 def mention_term(name: str) -> str:
-    """A name as a token that the full-text index cannot split or fold."""
-    return f"{zlib.crc32(name.encode(errors='replace')):x}"
+    return next(mention_terms([name]))
 
 
 def mark_name(kind: str, key: str = "") -> str:

@@ -2,6 +2,7 @@
 
 from tokendiet.core.index.store import words
 
+NAME_INDEX = "CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name COLLATE NOCASE)"
 SCHEMA = f"""
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (
@@ -13,7 +14,7 @@ CREATE TABLE symbols (
     file INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL, flags INTEGER NOT NULL,
     line INTEGER NOT NULL, qualified TEXT NOT NULL, namespace TEXT, signature TEXT NOT NULL,
     PRIMARY KEY (file, position)) WITHOUT ROWID;
-CREATE INDEX symbols_by_name ON symbols (name COLLATE NOCASE);
+{NAME_INDEX};
 CREATE INDEX extensions ON symbols (kind) WHERE kind = 'extension';
 CREATE VIRTUAL TABLE mentions USING fts5 (names, content='', detail=none, columnsize=0, tokenize=ascii);
 CREATE VIRTUAL TABLE mention_counts USING fts5vocab (mentions, row);

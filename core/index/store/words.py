@@ -18,14 +18,11 @@ MAX_JOINED = 3  # pieces; a longer name is found by its pieces
 identifiers = re.compile(rf"[^\W\d][\w{unspaced.THAI_MARKS}]{{1,79}}").findall
 _ascii_identifiers = re.compile(r"[A-Za-z_]\w{1,79}", re.ASCII).findall  # the same, and quicker
 _pieces = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
+# Each pattern comes after the endings that it can match, since most words have none and the search is slow.
 _endings = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?<=..[^su])s$",
-        r"(?<=...)(?:ing|i?ed?|y|(?<=..[^p])ly)$",
-        r"(?<=....)(?:(?:at)?(?:ion|or)|at|er|ment)$",
-        r"(?<=..([^lsf]))\1$",
-    )
+    (("s",), re.compile(r"(?<=..[^su])s$")),
+    (("ing", "e", "ed", "y"), re.compile(r"(?<=...)(?:ing|i?ed?|y|(?<=..[^p])ly)$")),
+    (("ion", "or", "at", "er", "ment"), re.compile(r"(?<=....)(?:(?:at)?(?:ion|or)|at|er|ment)$")),
 ]
 
 
@@ -34,32 +31,47 @@ def pieces(identifier: str) -> list[str]:
     return [piece.lower() for piece in _pieces.findall(identifier)]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def stem(word: str) -> str:
     """It only ever shortens, so that a stem can be looked for in the source as it stands."""
-    for ending in _endings:
-        word = ending.sub("", word)
+    for endings, pattern in _endings:
+        if word.endswith(endings):
+            word = pattern.sub("", word)
+    if len(word) > 3 and word[-1] == word[-2] and word[-1] not in "lsf":
+        return word[:-1]
     return word
 
 
 def joined(identifier: str) -> str:
     """One term for `keep_alive`, `keepAlive`, `keep-alive` and `keepalive`."""
-    return stem("".join(filter(str.isalnum, identifier.lower())))
+    letters = identifier.lower().replace("_", "")
+    if not letters.isalnum():
+        letters = "".join(filter(str.isalnum, letters))
+    return stem(letters)
 
 
 @lru_cache(maxsize=1 << 16)
 def terms(identifier: str) -> tuple[str, ...]:
-    if runs := unspaced.runs_in(identifier):
+    if not identifier.isascii() and (runs := unspaced.runs_in(identifier)):
         others = (term for name in unspaced.without_runs(identifier).split() for term in terms(name))
         return (*others, *(gram for run in runs for gram in unspaced.grams(run)))
-    found = pieces(identifier)
-    stems = [stem(piece) for piece in found if len(piece) > 1]
-    is_short_compound = 0 < len(found) <= MAX_JOINED and len(found[0]) < len(identifier)
-    if is_short_compound:
-        whole = joined(identifier)
-        if whole not in stems:
-            stems.append(whole)
-    return tuple(stems)
+    count = 0
+    stems: tuple[str, ...] = ()
+    for part in identifier.split("_"):
+        part_count, part_stems = _pieces_of_part(part)
+        count += part_count
+        stems += part_stems
+    is_one_word = count == 1 and identifier.isalpha()
+    if 0 < count <= MAX_JOINED and not is_one_word and (whole := joined(identifier)) not in stems:
+        return (*stems, whole)
+    return stems
+
+
+@lru_cache(maxsize=1 << 14)
+def _pieces_of_part(part: str) -> tuple[int, tuple[str, ...]]:
+    """How many it has, and their stems. Names are many, but what stands between their underscores repeats."""
+    found = pieces(part)
+    return len(found), tuple(stem(piece) for piece in found if len(piece) > 1)
 
 
 def columns(path: str, text: str, facts: Facts) -> tuple[str, ...]:

@@ -28,7 +28,8 @@ DJANGO_URLS = Framework(
     name="django_urls",
     queries={"python": (Path(__file__).with_name("urls.scm"),)},
     markers=("urlpatterns", "django", "rest_framework", "router.register("),
-    marker_pattern=r"urlpatterns|Router\(|\.register\(|[\s\[(](?:path|re_path|url)\(",
+    # The search is quick only if each option starts with a plain character.
+    marker_pattern=r"urlpatterns|Router\(|\.register\(|\((?:(?<=[\s\[(]path\()|(?<=[\s\[(]re_path\()|(?<=[\s\[(]url\())",
     readers={
         "module": read_module,
         "router": rest_routers.read_router,
