@@ -132,10 +132,10 @@ class Workspace:
 
     def _answer(self, question: Callable[[Graph], T], graph: Graph, patience: Patience) -> T:
         version_before = self._texts.version
-        with self._texts.question(self._files.by_path, can_wait=patience.can_wait):
-            if self._texts.version != version_before:
-                graph.cache.clear()
-            return question(graph)
+        self._texts.start_question(self._files.by_path, can_wait=patience.can_wait)
+        if self._texts.version != version_before:
+            graph.cache.clear()
+        return question(graph)
 
     def _is_level_with(self, store: Store) -> bool:
         """Not if another process has changed the store since its files were read."""

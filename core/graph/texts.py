@@ -5,8 +5,8 @@ Only questions about text pay for it: the first search checks the files' stamps,
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 FEW_FILES = 400  # it is cheap to search that many without the index
 HOOK_SECONDS = 0.03  # that a question which cannot wait spends on indexing
-LEAST_SECONDS = 0.3  # that another does
-SECONDS_PER_FILE = 0.00005  # or this for each file in the repository: about as long as it takes to search them all
+LEAST_SECONDS = 0.1  # that another does
+SECONDS_PER_FILE = 0.00002  # or this for each file in the repository: about as long as it takes to search them all
 
 
 class Texts:
@@ -88,8 +88,7 @@ class Texts:
 
     # For the workspace
 
-    @contextmanager
-    def question(self, indexed: Mapping[str, File], *, can_wait: bool) -> Iterator[None]:
+    def start_question(self, indexed: Mapping[str, File], *, can_wait: bool) -> None:
         """`indexed` has just been compared with the disk."""
         self._indexed = indexed
         self._can_wait = can_wait
@@ -100,13 +99,6 @@ class Texts:
         if self._has_changed:
             self._has_changed = False
             self.version = object()
-        if self._index:
-            self._index.is_between_questions.clear()
-        try:
-            yield
-        finally:
-            if self._index:
-                self._index.is_between_questions.set()
 
     def drop_index(self) -> None:
         self.close()

@@ -20,7 +20,9 @@ def untyped_uses(graph: Graph, search: UseSearch, symbol: Symbol) -> list[Use]:
 
 def _accesses_without_sites(graph: Graph, search: UseSearch, field: Symbol) -> Iterator[Use]:
     """The index has no site for a member of a plain parameter, which could never be resolved, so the text is read."""
-    access = TextPattern(re.compile(rf"(?<=[\w)\]?!])(?:\.|->){re.escape(field.name)}(?![\w(])"), field.name)
+    name = re.escape(field.name)
+    regex = re.compile(rf"{name}(?![\w(])(?:(?<=[\w)\]?!]\.{name})|(?<=[\w)\]?!]->{name}))")
+    access = TextPattern(regex, field.name, finder=regex)
 
     def may_access(path: str) -> bool:
         file = graph.files.get(path)

@@ -27,6 +27,7 @@ class TextPattern(NamedTuple):
     regex: Searcher
     required: str  # a text that every match contains; empty if none is known
     ignores_case: bool = False
+    finder: re.Pattern[str] | None = None  # for a whole file: finds `required`, but not where `regex` cannot match
 
 
 class LineHit(NamedTuple):
@@ -48,7 +49,9 @@ def literal(text: str, *, ignores_case: bool = False) -> TextPattern:
 
 def whole_word(text: str) -> TextPattern:
     """As `git grep -w` finds it: only ASCII letters, digits and the underscore go on with a word."""
-    return TextPattern(re.compile(rf"(?<!\w){re.escape(text)}(?!\w)", re.ASCII), text)
+    escaped = re.escape(text)
+    regex = re.compile(rf"{escaped}(?!\w)(?<!\w{escaped})", re.ASCII)  # the search is quick if the text comes first
+    return TextPattern(regex, text, finder=regex)
 
 
 def grep(
@@ -101,17 +104,21 @@ def _possible_lines(text: str, pattern: TextPattern) -> Iterator[tuple[int, str]
     if not pattern.required:
         return enumerate(text.removesuffix("\n").split("\n"), 1)
     if not pattern.ignores_case:
-        return _lines_with(text, pattern.required)
+        return _lines_with(text, pattern.required, pattern.finder)
     numbers = [number for number, _ in _lines_with(fold_case(text), fold_case(pattern.required))]
     lines = text.split("\n") if numbers else []
     return ((number, lines[number - 1]) for number in numbers)
 
 
-def _lines_with(text: str, wanted: str) -> Iterator[tuple[int, str]]:
+def _lines_with(text: str, wanted: str, finder: re.Pattern[str] | None = None) -> Iterator[tuple[int, str]]:
     number = 1
     start = 0
     found = text.find(wanted)
     while found >= 0:
+        if finder:
+            if not (match := finder.search(text, found)):
+                return
+            found = match.start()
         number += text.count("\n", start, found)
         start = text.rfind("\n", 0, found) + 1
         end = text.find("\n", found)

@@ -22,7 +22,7 @@ SOURCES = {
         'def plain(table): return table.filter(total=1)[:2].get("/cart").save()\n',
     ],
     "rust": [
-        'use axum::Router;\nfn app() { Router::new().route("/a", get(show)); wrap!(Router::new().route("/b", get(show))); }\n',
+        'use axum::Router;\nfn app() { Router::new().route("/a", get(show)); wrap!(app().route("/b", get(show))); }',
         "fn plain() { assert!(total() > 0); }\n",
     ],
 }

@@ -5,21 +5,19 @@ store is whole, half built, locked, damaged or impossible to write.
 """
 
 import sqlite3
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tokendiet.core.base.userdata import DAMAGED
+from tokendiet.core.index.build.text_digests import digested_batches
+from tokendiet.core.index.build.text_worker import TextWorker
 from tokendiet.core.index.files.stamps import UNSETTLED
-from tokendiet.core.index.files.text_reading import UnsearchableError, read_text
 from tokendiet.core.index.store import location
-from tokendiet.core.index.store.trigrams import DigestedText, StoredText, TrigramStore, trigrams_by_word, word_groups
+from tokendiet.core.index.store.trigrams import StoredText, TrigramStore, trigrams_by_word
 
 BUSY_SECONDS = 0.05  # a search would rather read the files than wait for another writer
-BACKGROUND_BUSY_SECONDS = 10
-CHARACTERS_PER_COMMIT = 1 << 20
 
 
 class TextIndex:
@@ -33,9 +31,7 @@ class TextIndex:
         self._version: object = None  # of the store, when `_stored` was equal to it
         self._stored: dict[str, StoredText] = {}
         self._current: dict[int, str] = {}  # by id, the paths that are stored as they are now
-        self._background: threading.Thread | None = None
-        self._is_closed = False
-        self.is_between_questions = threading.Event()  # work in the background would slow an answer down
+        self._background: TextWorker | None = None
         self.backlog = set(stamps)  # all the other paths
         self._unsearchable: set[str] = set()
 
@@ -76,7 +72,7 @@ class TextIndex:
             return
         end = time.monotonic() + seconds / 3  # the rest is for storing what was read
         with self._falling_back():
-            for batch in _batches(self._root, self._settled_backlog(), lambda: time.monotonic() > end):
+            for batch in digested_batches(self._root, self._settled_backlog(), end):
                 with self._transaction(write=True) as store:
                     added = [store.add(text) for text in batch]
                     store.renew_version()
@@ -86,36 +82,21 @@ class TextIndex:
                 self.note_changes(text.path for text in added)
 
     def catch_up_in_background(self) -> None:
+        """Searches take that work as they take any other process's."""
         if self._store and not self._is_busy():
-            self._background = threading.Thread(target=self._store_all, args=(self._settled_backlog(),), daemon=True)
-            self._background.start()
+            with suppress(OSError):
+                self._background = TextWorker(self._file, self._root, self._settled_backlog())
 
     def close(self) -> None:
-        self._is_closed = True
-        self.is_between_questions.set()
         if self._background:
-            self._background.join()
+            self._background.stop()
         self._close_store()
 
     def _is_busy(self) -> bool:
-        return self._background is not None and self._background.is_alive()
-
-    def _should_stop(self) -> bool:
-        self.is_between_questions.wait()
-        return self._is_closed
+        return self._background is not None and self._background.is_running()
 
     def _settled_backlog(self) -> dict[str, int]:
         return {path: self._stamps[path] for path in sorted(self.backlog) if self._stamps[path] != UNSETTLED}
-
-    def _store_all(self, stamps: dict[str, int]) -> None:
-        """With a connection of its own. Searches take its work as they take another process's."""
-        with suppress(sqlite3.Error), closing(TrigramStore(self._file, BACKGROUND_BUSY_SECONDS)) as store:
-            for batch in _batches(self._root, stamps, self._should_stop):
-                with store.transaction(write=True):
-                    for text in batch:
-                        if not store.has(text.path, text.stamp):
-                            store.add(text)
-                    store.renew_version()
 
     @contextmanager
     def _transaction(self, *, write: bool = False) -> Iterator[TrigramStore]:
@@ -160,30 +141,3 @@ class TextIndex:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGED:
                 with suppress(OSError):
                     location.remove_database(self._file)
-
-
-def _batches(root: str, stamps: Mapping[str, int], should_stop: Callable[[], bool]) -> Iterator[list[DigestedText]]:
-    """The stamps were taken before the files are read, so one that changes in between is read again later."""
-    batch = []
-    characters = 0
-    for path, stamp in stamps.items():
-        batch.append(_digested(root, path, stamp))
-        characters += sum(map(len, batch[-1].groups))
-        if should_stop():
-            break
-        if characters > CHARACTERS_PER_COMMIT:
-            yield batch
-            batch = []
-            characters = 0
-    if batch:
-        yield batch
-
-
-def _digested(root: str, path: str, stamp: int) -> DigestedText:
-    try:
-        text = read_text(root + path)
-    except UnsearchableError as error:
-        return DigestedText(path, stamp, unsearchable=str(error))
-    if not text:
-        return DigestedText(path, stamp)
-    return DigestedText(path, stamp, word_groups(text))
