@@ -16,6 +16,8 @@ import psutil
 
 TOKENDIET = str(Path(sys.executable).with_name("tokendiet"))
 SAMPLE_SECONDS = 0.1
+IDLE_SECONDS = 1
+IDLE_SHARE = 0.02  # of a core
 MEGABYTE = 1e6
 
 
@@ -75,10 +77,25 @@ class Place(NamedTuple):
             worker.join(SAMPLE_SECONDS)
         return peak
 
-    def stop_everything(self) -> None:
+    def cpu_seconds(self) -> float:
+        total = 0.0
         for process in self.processes():
             with suppress(psutil.Error):
-                process.kill()
+                total += sum(process.cpu_times()[:2])
+        return total
+
+    def wait_until_idle(self) -> None:
+        """Until the work in the background is done."""
+        before = -1.0
+        while abs((now := self.cpu_seconds()) - before) > IDLE_SHARE * IDLE_SECONDS:
+            before = now
+            time.sleep(IDLE_SECONDS)
+
+    def stop_everything(self) -> None:
+        while processes := self.processes():
+            for process in processes:
+                with suppress(psutil.Error):
+                    process.kill()
 
 
 class Server:

@@ -49,9 +49,11 @@ def _measure(tool: Contender, name: str, questions: int, seed: int) -> Figures:
         place.home.mkdir()
         drawn = workload.draw(repository, NAMES, seed)
         figures = {"Lines": drawn.lines, **measures.cold(tool, place, 1 if name in LARGE else 3)}
+        if tool.name == "tokendiet" and name not in LARGE:
+            figures |= measures.first_impact(place, drawn)
         figures |= measures.command_line(tool, place, drawn)
         if tool.name == "tokendiet":
-            figures |= measures.hooks(place)
+            figures |= measures.ripgrep(place, drawn) | measures.hooks(place)
         figures |= measures.serving(tool, place, drawn, questions)
         if tool.name == "tokendiet":
             figures |= measures.staleness(place, drawn, questions) | measures.branches(place, drawn)

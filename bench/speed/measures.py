@@ -5,7 +5,7 @@ import shutil
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ Figures = dict[str, float]
 
 REPEATS = 9
 NEW_QUESTIONS = 60  # for each tool
+COMMANDS = 40  # likewise
+FIRST_IMPACTS = 40
 EDITS = 15
 BRANCH_FILES = 500
 IDLE_SECONDS = 3
@@ -31,12 +33,12 @@ class Contender(NamedTuple):
     questions: dict[str, str]  # tool -> its argument
     narrow: tuple[str, str]  # the tool for repeated questions, and its argument
     search: str
-    one_shots: dict[str, str]
+    one_shots: Mapping[str, tuple[str, ...]]  # by row, the arguments before a name
 
 
 def tokendiet() -> Contender:
     questions = {"symbol_context": "name", "find_symbol": "query", "impact": "target", "repo_map": "focus"}
-    commands = {"find": "find", "context": "context"}
+    commands = {"find": ("find",), "context": ("context",), "show": ("show",), "find -F": ("find", "-F")}
     narrow = ("symbol_context", "name")
     return Contender(
         "tokendiet",
@@ -52,7 +54,7 @@ def tokendiet() -> Contender:
 
 
 def codegraph(program: str) -> Contender:
-    commands, narrow = {"find": "query", "context": "callers"}, ("codegraph_callers", "symbol")
+    commands, narrow = {"find": ("query",), "context": ("callers",)}, ("codegraph_callers", "symbol")
     build, serve, questions = ("init", "-y"), ("serve", "--mcp"), {"codegraph_explore": "query"}
     return Contender("codegraph", program, ".codegraph", build, serve, questions, narrow, "codegraph_search", commands)
 
@@ -61,6 +63,7 @@ def cold(tool: Contender, place: Place, rounds: int) -> Figures:
     """codegraph has no map or export, so its index alone stands for both."""
 
     def from_nothing(measure: Callable[..., float], arguments: tuple[str, ...]) -> float:
+        place.stop_everything()
         shutil.rmtree(place.repository / tool.folder, ignore_errors=True)
         return measure(tool.program, *arguments)
 
@@ -75,23 +78,50 @@ def cold(tool: Contender, place: Place, rounds: int) -> Figures:
     return figures
 
 
-def command_line(tool: Contender, place: Place, workload: Workload) -> Figures:
+def first_impact(place: Place, workload: Workload) -> Figures:
+    """All that questions have added beside the index is removed each time, which leaves it as a cold build does."""
+    place.output(TOKENDIET, "index")
+    times = []
+    for name in workload.names[-FIRST_IMPACTS:]:
+        place.stop_everything()
+        for file in (place.repository / ".tokendiet").glob("index-*"):
+            if not file.suffix.startswith(".db"):
+                file.unlink()
+        times.append(place.seconds(TOKENDIET, "impact", name))
     return {
-        f"One-shot {label}, ms": _median_ms(
-            [place.seconds(tool.program, command, name) for name in workload.names[:REPEATS]]
-        )
-        for label, command in tool.one_shots.items()
+        "First impact after a cold index, median ms": median_ms(times),
+        "First impact after a cold index, p95 ms": _p95_ms(times),
     }
 
 
+def command_line(tool: Contender, place: Place, workload: Workload) -> Figures:
+    """As in a session that is under way: one command has been run, and what it started has settled."""
+    names = iter(workload.names)
+    for command in (*tool.one_shots.values(), *tool.one_shots.values()):
+        place.output(tool.program, *command, next(names))
+    place.wait_until_idle()
+    figures = {}
+    for label, command in tool.one_shots.items():
+        times = [place.seconds(tool.program, *command, next(names)) for _ in range(COMMANDS)]
+        figures[f"Command {label}, median ms"] = median_ms(times)
+        figures[f"Command {label}, p95 ms"] = _p95_ms(times)
+    return figures
+
+
+def ripgrep(place: Place, workload: Workload) -> Figures:
+    times = [place.seconds("rg", "--no-config", name, ".") for name in workload.names[:REPEATS]]
+    return {"rg NAME, median ms": median_ms(times)}
+
+
 def serving(tool: Contender, place: Place, workload: Workload, questions: int) -> Figures:
+    place.stop_everything()  # a command's resident process would count as the server's memory
     command = (tool.program, *tool.serve)
     spawns = []
     for _ in range(REPEATS):
         began = time.perf_counter()
         with closing(Server(place, command)):
             spawns.append(time.perf_counter() - began)
-    figures = {"Spawn to tools/list, ms": _median_ms(spawns)}
+    figures = {"Spawn to tools/list, ms": median_ms(spawns)}
     names = itertools.cycle(workload.names)
     with closing(Server(place, command)) as server:
 
@@ -104,20 +134,20 @@ def serving(tool: Contender, place: Place, workload: Workload, questions: int) -
         for question, argument in tool.questions.items():
             times = [ask(question, argument, next(names)) for _ in range(NEW_QUESTIONS)]
             for label in tokendiet().questions if tool.name == "codegraph" else [question]:
-                figures[f"New {label} question, median ms"] = _median_ms(times)
-                figures[f"New {label} question, p95 ms"] = statistics.quantiles(times, n=20)[-1] * 1000
+                figures[f"New {label} question, median ms"] = median_ms(times)
+                figures[f"New {label} question, p95 ms"] = _p95_ms(times)
         repeated = [[ask(*tool.narrow, name) for _ in range(6)][1:] for name in workload.names[:20]]
-        figures["Repeated question, ms"] = _median_ms([*itertools.chain(*repeated)])
-        figures["From saving to a right answer, ms"] = _median_ms(
+        figures["Repeated question, ms"] = median_ms([*itertools.chain(*repeated)])
+        figures["From saving to a right answer, ms"] = median_ms(
             [_edit(tool, server, workload, n) for n in range(EDITS)]
         )
         for question, argument in itertools.islice(itertools.cycle(tool.questions.items()), questions):
             ask(question, argument, next(names))
         figures[f"Server memory after {questions} more questions, MB"] = place.megabytes()
         time.sleep(1)
-        before = _cpu_seconds(place)
+        before = place.cpu_seconds()
         time.sleep(IDLE_SECONDS)
-        figures["Idle CPU, ms a second"] = (_cpu_seconds(place) - before) * 1000 / IDLE_SECONDS
+        figures["Idle CPU, ms a second"] = (place.cpu_seconds() - before) * 1000 / IDLE_SECONDS
     place.stop_everything()
     return figures
 
@@ -127,20 +157,25 @@ def staleness(place: Place, workload: Workload, rounds: int) -> Figures:
         server.call("repo_map")
         names = (workload.add_function(EDITS + number) for number in range(rounds))
         stale = sum(not _shows(server.call("find_symbol", query=name), name) for name in names)
-    return {f"Stale answers in {rounds} edit-then-ask rounds": stale}
+    names = (workload.add_function(EDITS + rounds + number) for number in range(rounds // 10))
+    stale_in_shell = sum(not _shows(place.output(TOKENDIET, "find", name), name) for name in names)
+    return {
+        f"Stale answers in {rounds} edit-then-ask rounds": stale,
+        f"Stale answers in {rounds // 10} such rounds from the shell": stale_in_shell,
+    }
 
 
 def hooks(place: Place) -> Figures:
     def timed(event: str, **fields: object) -> float:
         payloads = (hook_payload(place, event, **fields) for _ in range(REPEATS))
-        return _median_ms([place.seconds(TOKENDIET, "hook", "--via", "claude", stdin=each) for each in payloads])
+        return median_ms([place.seconds(TOKENDIET, "hook", "--via", "claude", stdin=each) for each in payloads])
 
     shell = {"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": {"stdout": "a\n", "stderr": ""}}
     return {
         "Start hook, ms": timed("SessionStart", source="startup"),
         "Prompt hook with nothing to say, ms": timed("UserPromptSubmit", prompt="carry on, please"),
         "Post-tool hook with nothing to say, ms": timed("PostToolUse", **shell),
-        "python -c pass, ms": _median_ms([place.seconds(sys.executable, "-c", "pass") for _ in range(REPEATS)]),
+        "python -c pass, ms": median_ms([place.seconds(sys.executable, "-c", "pass") for _ in range(REPEATS)]),
     }
 
 
@@ -181,9 +216,9 @@ def _shows(reply: str, name: str) -> bool:
     return any(f"{before}{name}{after}" in reply for before, after in ((" ", "("), ("class ", " "), ("**", "** (")))
 
 
-def _median_ms(seconds: list[float]) -> float:
+def median_ms(seconds: list[float]) -> float:
     return statistics.median(seconds) * 1000
 
 
-def _cpu_seconds(place: Place) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in place.processes())
+def _p95_ms(seconds: list[float]) -> float:
+    return statistics.quantiles(seconds, n=20, method="inclusive")[-1] * 1000
