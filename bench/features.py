@@ -138,6 +138,7 @@ def _call(server: Server, question: Question, blanks: dict[str, str]) -> None:
 def _report(name: str, repository: Path, seed: int) -> None:
     place = Place(repository, Path(tempfile.mkdtemp()))
     try:
+        place.output("git", "status")  # or git takes every file of a copy for changed, and writes it again
         place.output(TOKENDIET, "index")
         bench = Bench(place, workload.draw(repository, NAMES, seed))
         columns = list(bench.columns())

@@ -148,6 +148,8 @@ class Workspace:
             self._freshness.suspect(None)
             self._graph = None
         changes = self._changes(store, patience)
+        if len(changes.jobs) > patience.files and self._take_stamps(store):
+            changes = self._changes(store, patience)
         if changes or store.unfinished_build():
             if len(changes.jobs) > patience.files:
                 total = len(self._freshness.listed)
@@ -177,6 +179,15 @@ class Workspace:
                 self._version = version
         can_wait = patience.can_wait
         return self._freshness.changes(store, self._files.by_path, self._packs, self.settings, can_wait=can_wait)
+
+    def _take_stamps(self, store: Store) -> bool:
+        """Says whether any is new. A process that finds files touched but unchanged leaves the version as it is."""
+        with store.transaction():
+            stamps = store.stamps() if self._is_level_with(store) else {}
+        outdated = [file for file in self._files.by_path.values() if stamps.get(file.id, file.stamp) != file.stamp]
+        for file in outdated:
+            file.stamp = stamps[file.id]
+        return bool(outdated)
 
     def _catch_up(self, files: dict[str, File]) -> None:
         """Takes what other processes stored. They may have seen an older disk than we have, or newer packs."""

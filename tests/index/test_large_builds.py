@@ -1,17 +1,18 @@
 """The shortcuts that only a large build takes give the same index."""
 
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
 
-from tests.index.support import ask
+from tests.index.support import ask, paths
 from tokendiet.core.extract import frameworks
 from tokendiet.core.extract.captures import compiled
 from tokendiet.core.extract.pipeline import extract
 from tokendiet.core.index.build import update
 from tokendiet.core.index.store import location
-from tokendiet.core.workspace import Workspace
+from tokendiet.core.workspace import BuildingError, Patience, Workspace
 
 SOURCES = {
     "python": [
@@ -56,3 +57,16 @@ def test_names_are_indexed_once_an_interrupted_build_is_finished(project, monkey
     assert not has_name_index(project)
     assert ask(project, lambda graph: [each.path for each in graph.named("part9")]) == ["part9.py"]
     assert has_name_index(project)
+
+
+def test_a_server_answers_again_after_many_files_were_touched_but_not_changed(project):
+    files = {f"part{number}.py": f"def part{number}(): pass\n" for number in range(30)}
+    project.write(files)
+    with closing(Workspace(project.repository, watch=True)) as server:
+        server.refresh()
+        project.write(files)
+        time.sleep(0.05)
+        with pytest.raises(BuildingError):
+            server.ask(paths, Patience(files=10))
+        ask(project, paths)  # as the server's thread for long builds does
+        assert len(server.ask(paths, Patience(files=10))) == 30

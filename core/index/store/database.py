@@ -131,6 +131,10 @@ class Store(Database):
     def files(self) -> dict[str, File]:
         return {file.path: file for file in starmap(File, self.db.execute("SELECT * FROM files"))}
 
+    def stamps(self) -> dict[int, int]:
+        """By each file's id."""
+        return dict(self.db.execute("SELECT id, stamp FROM files"))
+
     def facts(self, file: File) -> bytes:
         blob: bytes = self.db.execute("SELECT facts FROM facts WHERE file = ?", (file.id,)).fetchone()[0]
         return blob
