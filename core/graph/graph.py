@@ -49,6 +49,7 @@ class Graph:
         self.files_by_id = snapshot.files.by_id
         self.hierarchy = self._incoming.hierarchy
         self.routes = self._conventions.routes
+        self.routes.afresh = lambda: Graph(snapshot.afresh(), texts).routes
         self.cache: dict[object, Any] = {}
         # These find things without loading any file.
         self.definitions = snapshot.definitions

@@ -75,6 +75,7 @@ class Snapshot:
         self.mentions = MentionTable(store.db, files.by_id)
         self._earlier: Mapping[str, Parsed] = {}
         self._units: dict[str, Unit | None] = {}
+        self.paths_read: set[str] = set()
         self._held: dict[str, str] = {}
         self._modules: dict[str, Modules] = {}
         self._languages: dict[str, Language] = {}
@@ -113,7 +114,9 @@ class Snapshot:
 
     def afresh(self) -> Snapshot:
         """The same moment, with nothing loaded."""
-        return Snapshot(self.repositories, self.store, self.files, self.packs, self.facts)
+        fresh = Snapshot(self.repositories, self.store, self.files, self.packs, self.facts)
+        fresh._held = self._held
+        return fresh
 
     def with_earlier(self, versions: Sequence[Parsed]) -> Snapshot:
         """As it would be if those files were as they were. The index is not written."""
@@ -136,6 +139,7 @@ class Snapshot:
         return self._units[path]
 
     def _load(self, path: str) -> Unit | None:
+        self.paths_read.add(path)
         file = self.all_files.get(path)
         if file is None or not file.language or file.skipped:
             return None
@@ -181,6 +185,7 @@ class Snapshot:
 
     def text(self, path: str) -> str:
         """The text that was indexed."""
+        self.paths_read.add(path)
         if path in self._held:
             return self._held[path]
         file = self.all_files[path]

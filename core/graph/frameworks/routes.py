@@ -1,7 +1,7 @@
-"""Every route of the repository. They are worked out once for each version of the index, and kept beside it."""
+"""Every route of the repository. They are kept beside the index until something changes that they rest on."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TypeVar
 
@@ -9,6 +9,7 @@ import msgspec
 
 from tokendiet.core.graph import roles
 from tokendiet.core.graph.frameworks.url_matching import Fit, fit_of
+from tokendiet.core.graph.reads import Reads, fingerprint, reads_of
 from tokendiet.core.graph.snapshot import Snapshot
 from tokendiet.core.graph.symbols import Symbol
 from tokendiet.core.index.store import derived
@@ -38,11 +39,16 @@ class RouteRow(msgspec.Struct, array_like=True, frozen=True, order=True, gc=Fals
 
 
 class KeptRoutes(msgspec.Struct):
-    version: str
     rows: list[RouteRow]
+    reads: Reads
+    fingerprint: bytes  # of what the reads gave
+    version: str = ""  # of the index, when that was last seen to hold
 
 
 class Routes:
+    # The same routes in a graph that has read nothing yet, so that what they rest on is known. `Graph` sets it.
+    afresh: Callable[[], "Routes"]
+
     def __init__(self, snapshot: Snapshot, code: Code) -> None:
         self._snapshot = snapshot
         self._code = code
@@ -60,10 +66,11 @@ class Routes:
         kept = derived.load(snapshot.store.file, KEPT, KeptRoutes)
         if kept and kept.version == version:
             return kept.rows
-        rows = self._work_out()
+        if kept is None or kept.fingerprint != fingerprint(snapshot, kept.reads):
+            kept = self.afresh()._work_out_to_keep(snapshot.frameworks.failures)
         if not snapshot.frameworks.failures:
-            derived.save(snapshot.store.file, KEPT, KeptRoutes(version, rows))
-        return rows
+            derived.save(snapshot.store.file, KEPT, msgspec.structs.replace(kept, version=version))
+        return kept.rows
 
     def handler(self, route: RouteRow) -> Symbol | None:
         unit = self._snapshot.unit(route.handler_path)
@@ -139,6 +146,13 @@ class Routes:
 
         most = max(map(nearness, routes), default=None)
         return [route for route in routes if nearness(route) == most]
+
+    def _work_out_to_keep(self, failures: dict[str, str]) -> KeptRoutes:
+        """`failures` is given those of plugins."""
+        rows = self._work_out()
+        failures.update(self._snapshot.frameworks.failures)
+        reads = reads_of(self._snapshot)
+        return KeptRoutes(rows, reads, fingerprint(self._snapshot, reads))
 
     def _work_out(self) -> list[RouteRow]:
         rows: set[RouteRow] = set()

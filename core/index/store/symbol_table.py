@@ -35,6 +35,10 @@ class SymbolTable:
             self._named[name] = sorted(self._read_named(name), key=lambda row: (row.file.path, row.position))
         return self._named[name]
 
+    @property
+    def names_asked(self) -> Collection[str]:
+        return self._named.keys()
+
     def named_in_any_case(self, names: Iterable[str]) -> list[SymbolRow]:
         return list(self._select(f"symbols WHERE name COLLATE NOCASE {_IN_LIST}", [json.dumps(list(names))]))
 
