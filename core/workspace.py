@@ -158,7 +158,7 @@ class Workspace:
                 if not self._is_level_with(store):
                     changes = self._changes(store, patience)
                 self._apply(store, changes, patience, progress)
-        self._freshness.settled()
+        self._freshness.settled(self._files.by_path)
 
     def _apply(self, store: Store, changes: PendingChanges, patience: Patience, progress: Progress | None) -> None:
         version_before = self._version

@@ -1,19 +1,24 @@
 """The process that stays behind to answer the next question from the shell."""
 
+import json
 import os
 import random
 import shutil
 import signal
 import subprocess
 import time
+from contextlib import closing, suppress
 
 import psutil
 import pytest
 
 from tests.conftest import TOKENDIET, Project
+from tests.index.support import paths, skipped
 from tokendiet.core import ledger
 from tokendiet.core.cli.asking import RESIDENT_FILES
 from tokendiet.core.cli.resident.starting import MAX_PROCESSES
+from tokendiet.core.index.build.limits import POSTPONED
+from tokendiet.core.workspace import BuildingError, Patience, Workspace
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Python has no Unix sockets there")
 
@@ -189,3 +194,48 @@ def test_only_a_few_stay(shop, monkeypatch):
         monkeypatch.setenv("XDG_STATE_HOME", str(shop.root.parent / f"state{number}"))
         shop.run("show", "total")
     eventually(lambda: len(residents(shop)) == MAX_PROCESSES)
+
+
+def hook(project, event, **fields):
+    session = os.urandom(4).hex()
+    payload = {"hook_event_name": event, "session_id": session, "cwd": str(project.root), **fields}
+    return project.run("hook", "--via", "claude", stdin=json.dumps(payload))
+
+
+def rename_and_tell(project):
+    project.write(FILES).run("show", "total")
+    project.write({"shop/part1.py": "def renamed():\n    return 1\n"})
+    edit = {"file_path": "shop/part1.py", "old_string": "part1", "new_string": "renamed"}
+    return hook(project, "PostToolUse", tool_name="Edit", tool_input=edit, tool_response={})
+
+
+def test_hooks_use_it_and_say_the_same_but_start_none(shop, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    task = "Make `total` in the cart round to whole cents"
+    shop.run("index")
+    alone = hook(shop, "UserPromptSubmit", prompt=task)
+    assert "shop/cart.py" in alone.stdout
+    assert not residents(shop)
+    serve(shop)
+    eventually(lambda: "tokendiet.core.hooks" not in hook(shop, "UserPromptSubmit", prompt=task).stderr)
+    assert hook(shop, "UserPromptSubmit", prompt=task).stdout == alone.stdout
+    assert "part1 is gone; check 1 call elsewhere: shop/cart.py:5" in rename_and_tell(shop).stdout
+    assert shop.run("hook", stdin="not JSON").stdout == ""
+
+
+def test_a_hook_does_without_one_that_hangs(shop):
+    serve(shop)
+    residents(shop)[0].suspend()
+    assert "part1 is gone" in rename_and_tell(shop).stdout
+
+
+def test_a_file_that_a_hook_had_no_time_for_is_parsed_for_the_next_question(project):
+    project.write({"a.py": "def first(): pass\n"})
+    with closing(Workspace(project.repository, watch=True)) as workspace:
+        workspace.refresh()
+        project.write({"a.py": "total(first, 1)\n" * 20_000})
+        time.sleep(0.05)
+        with suppress(BuildingError):
+            workspace.ask(paths, Patience(parsing=0.01))
+        assert workspace.ask(skipped, Patience(parsing=0.01)) == {"a.py": POSTPONED}
+        assert workspace.ask(paths) == ["a.py"]

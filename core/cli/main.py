@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections.abc import Callable
 
 from tokendiet.core.interfaces.instructions import READ_ONLY_COMMANDS
 
@@ -13,12 +14,7 @@ def main() -> int:
         arguments = ["hook", "--help"]
     elif is_hook:
         # An agent waits on every hook, and argparse's exit code 2 would block it.
-        gc.set_threshold(200_000)  # nearly all that a hook allocates lives until the process ends
-        from tokendiet.core.hooks.dispatch import run_hook
-
-        code = run_hook(arguments[1:])
-        gc.freeze()  # spares the collection at exit
-        return code
+        return _briefly(_hook, arguments)
     if arguments in (["serve"], ["serve", "--user"]):
         # Codex leaves out a server that is slow to list its tools, and discovering plugins can wait.
         from tokendiet.core.server.main import serve
@@ -27,7 +23,7 @@ def main() -> int:
         return 0
 
     if _is_question(arguments):
-        return _ask(arguments)
+        return _briefly(_ask, arguments)
     return _run(arguments)
 
 
@@ -37,14 +33,33 @@ def _is_question(arguments: list[str]) -> bool:
     return bool(arguments) and arguments[0] in READ_ONLY_COMMANDS
 
 
-def _ask(arguments: list[str]) -> int:
-    gc.set_threshold(200_000)  # nearly all that one question allocates lives until the process ends
-    from tokendiet.core.cli.resident.client import forward
-
-    code = forward(arguments)
-    if code is None:
-        code = _run(arguments)
+def _briefly(command: Callable[[list[str]], int], arguments: list[str]) -> int:
+    gc.set_threshold(200_000)  # nearly all that it allocates lives until the process ends
+    code = command(arguments)
     gc.freeze()  # spares the collection at exit
+    return code
+
+
+def _hook(arguments: list[str]) -> int:
+    from tokendiet.core.base.hook_streams import read_from_agent, write_to_agent
+    from tokendiet.core.cli.resident.client import forward_hook
+
+    payload = read_from_agent()
+    output = forward_hook(payload)
+    if output is None:
+        from tokendiet.core.hooks.dispatch import hook_output
+
+        output = hook_output(arguments[1:], payload)
+    write_to_agent(output)
+    return 0
+
+
+def _ask(arguments: list[str]) -> int:
+    from tokendiet.core.cli.resident.client import forward_question
+
+    code = forward_question()
+    if code is None:
+        return _run(arguments)
     return code
 
 

@@ -3,13 +3,13 @@
 import io
 import json
 import os
-import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 from tokendiet.core.base.errors import UserError
 from tokendiet.core.base.fault_log import log_fault
+from tokendiet.core.base.hook_streams import PAYLOAD_BYTES, read_from_agent, write_to_agent
 from tokendiet.core.base.repository import Repository, find_repository
 from tokendiet.core.base.text import decode
 from tokendiet.core.hooks import hook_state
@@ -19,7 +19,6 @@ from tokendiet.core.interfaces.events import HookEvent, HookFormat, HookReply
 from tokendiet.core.relocation import settle
 from tokendiet.core.settings import Settings, load_settings
 
-PAYLOAD_BYTES = 32 << 20
 # Context at any other event is dropped, or makes the agent take another turn.
 TAKES_CONTEXT = ("start", "subagent", "prompt", "tool")
 OWN_FLAGS = ("--via", "--budget", "--instruct", "--check", "--user")
@@ -45,12 +44,17 @@ class Received(NamedTuple):
 
 
 def run_hook(arguments: list[str]) -> int:
+    write_to_agent(hook_output(arguments, read_from_agent()))
+    return 0
+
+
+def hook_output(arguments: list[str], data: bytes | None) -> bytes:
     # Anything that is printed on the way is a fault, which belongs in the log and not in the agent's session.
     stray = io.StringIO()
     output = ""
     with redirect_stdout(stray), redirect_stderr(stray):
         try:
-            output = _answer(_parse(arguments))
+            output = _answer(_parse(arguments), data)
         except UserError as error:
             print(error)
         except BaseException:
@@ -60,9 +64,7 @@ def run_hook(arguments: list[str]) -> int:
     with suppress(Exception):
         if stray.getvalue().strip():
             log_fault(stray.getvalue())
-    with suppress(Exception), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
-        stream.write(output.encode(errors="replace"))
-    return 0
+    return output.encode(errors="replace")
 
 
 def _parse(arguments: list[str]) -> HookOptions:
@@ -85,8 +87,8 @@ def _parse(arguments: list[str]) -> HookOptions:
     )
 
 
-def _answer(options: HookOptions) -> str:
-    received = _receive(_payload(), options.via)
+def _answer(options: HookOptions, data: bytes | None) -> str:
+    received = _receive(_payload(data), options.via)
     if received is None:
         return ""
     event = received.event._replace(flags=options.other_flags)
@@ -150,10 +152,9 @@ def _takes_context(event: HookEvent) -> bool:
     return event.kind in TAKES_CONTEXT and event.takes_context
 
 
-def _payload() -> dict[str, object]:
-    if sys.stdin is None or sys.stdin.isatty():
+def _payload(data: bytes | None) -> dict[str, object]:
+    if data is None:
         raise UserError("no payload: an agent runs this command, and sends JSON on standard input.")
-    data = sys.stdin.buffer.read(PAYLOAD_BYTES + 1)
     if len(data) > PAYLOAD_BYTES:
         raise UserError(f"the payload is over {PAYLOAD_BYTES >> 20} MB.")
     try:

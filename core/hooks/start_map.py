@@ -2,7 +2,7 @@
 
 import threading
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import NamedTuple
 
 from tokendiet.core.answers.map.churn import churn_of
@@ -18,13 +18,14 @@ from tokendiet.core.base.repositories import Repositories
 from tokendiet.core.base.repository import Repository
 from tokendiet.core.base.tokens import estimate
 from tokendiet.core.graph.graph import Graph
+from tokendiet.core.hooks.workspaces import workspace_for
 from tokendiet.core.index.files.packs import Packs
 from tokendiet.core.index.files.selection import Selection, inner_selections, path_selector
 from tokendiet.core.interfaces.events import HookEvent, HookReply
 from tokendiet.core.notes import group_store
 from tokendiet.core.search.history import History, from_root, history_of
 from tokendiet.core.settings import Settings
-from tokendiet.core.workspace import BuildingError, Patience, Workspace
+from tokendiet.core.workspace import BuildingError, Patience
 
 MAX_BYTES = 8000
 NOTES_SHARE = 0.4
@@ -48,7 +49,7 @@ def respond(event: HookEvent, repository: Repository, settings: Settings) -> Hoo
     churn = churn_of(history or _short_history(repositories))
     indexed = None
     if len(listed) <= MAX_CHECKED_FILES:
-        with suppress(BuildingError), closing(Workspace(repository)) as workspace:
+        with suppress(BuildingError), workspace_for(repository) as workspace:
             indexed = workspace.ask(lambda graph: _from_index(graph, churn, budget), PATIENCE)
     is_prepared = history is not None and indexed is not None and not indexed.lacks_text_index
     if indexed is None:

@@ -1,7 +1,8 @@
-"""Runs a command inside the resident process as if in the shell that sent it, on a workspace that is kept."""
+"""Runs a command or a hook inside the resident process as if in the shell that sent it, on a workspace that is kept."""
 
 import io
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 
@@ -11,6 +12,8 @@ from tokendiet.core.base.repository import Repository
 from tokendiet.core.cli import parser
 from tokendiet.core.cli.asking import ToolCall
 from tokendiet.core.cli.resident.messages import Reply, Request
+from tokendiet.core.hooks import workspaces
+from tokendiet.core.hooks.dispatch import hook_output
 from tokendiet.core.index.build.limits import MOST_SECONDS
 from tokendiet.core.settings.known import RESIDENT
 from tokendiet.core.workspace import BuildingError, Patience, Workspace
@@ -34,16 +37,17 @@ class Answerer:
         return self._workspace is None or bool(self._workspace.settings[RESIDENT])
 
     def reply_to(self, request: Request) -> Reply | None:
+        with chdir(request.folder), _surroundings_of(request):
+            if request.payload:
+                return Reply(0, hook_output(request.argv[2:], request.payload), b"")
+            return self._run_command(request)
+
+    def _run_command(self, request: Request) -> Reply | None:
         output = _Capture(is_terminal=request.is_terminal)
         errors = _Capture(is_terminal=False)
         try:
-            with (
-                chdir(request.folder),
-                _environment(request.environment),
-                redirect_stdout(output),
-                redirect_stderr(errors),
-            ):
-                exit_code = parser.run(request.arguments, self._ask)
+            with redirect_stdout(output), redirect_stderr(errors):
+                exit_code = parser.run(request.argv[1:], self._ask)
         except (DeclinedError, SystemExit):  # argparse exits, with a text that depends on the terminal
             return None
         return Reply(exit_code, output.written(), errors.written())
@@ -56,7 +60,7 @@ class Answerer:
         if repository != self._repository:
             raise DeclinedError
         if self._workspace is None:
-            self._workspace = Workspace(repository, watch=True)
+            self._workspace = workspaces.lent[repository] = Workspace(repository, watch=True)
         try:
             return call(self._workspace, patience=PATIENCE)
         except BuildingError as error:
@@ -78,9 +82,10 @@ class _Capture(io.TextIOWrapper):
 
 
 @contextmanager
-def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+def _surroundings_of(request: Request) -> Iterator[None]:
     own = dict(os.environ)
-    _replace_environment(variables)
+    _replace_environment(request.environment)
+    sys.argv = request.argv  # it tells by which name to call this program
     try:
         yield
     finally:

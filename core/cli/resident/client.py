@@ -1,7 +1,6 @@
-"""Hands a question to the resident process. Every import here is paid for by every question."""
+"""Hands this command to the resident process. Every import here is paid for by every question and hook."""
 
 import os
-import socket
 import sys
 from contextlib import suppress
 
@@ -11,13 +10,15 @@ from tokendiet.core.cli import exit_codes
 from tokendiet.core.cli.resident.address import is_private, socket_folder, socket_path
 from tokendiet.core.cli.resident.messages import READY, Reply, Request, receive, send
 
-BUSY_SECONDS = 1  # how long to wait for a process that is answering somebody else
+# How long each waits for a process that is answering somebody else.
+QUESTION_SECONDS = 1
+HOOK_SECONDS = 0.05
 
 
-def forward(arguments: list[str]) -> int | None:
+def forward_question() -> int | None:
     """Prints the answer and gives the exit code. None if the command has to do the work itself."""
     try:
-        reply = _reply_to(arguments)
+        reply = _reply(QUESTION_SECONDS)
         if reply is None:
             return None
         sys.stdout.buffer.write(reply.output)
@@ -30,23 +31,35 @@ def forward(arguments: list[str]) -> int | None:
     return reply.exit_code
 
 
-def _reply_to(arguments: list[str]) -> Reply | None:
+def forward_hook(payload: bytes | None) -> bytes | None:
+    """What to tell the agent. None if the hook has to do the work itself."""
+    try:
+        reply = _reply(HOOK_SECONDS, payload) if payload else None
+    except (Exception, KeyboardInterrupt):  # a hook never fails
+        return None
+    return reply.output if reply else None
+
+
+def _reply(busy_seconds: float, payload: bytes | None = None) -> Reply | None:
     if sys.platform == "win32":
         return None
-    with suppress(OSError, EOFError, UserError), socket.socket(socket.AF_UNIX) as connection:
-        if not is_private(socket_folder()):
-            return None
-        connection.settimeout(BUSY_SECONDS)
-        connection.connect(socket_path(find_repository(_directory_in(arguments))))
-        if connection.recv(len(READY)) == READY:
-            connection.settimeout(None)
-            send(connection, Request(arguments, os.getcwd(), dict(os.environ), sys.stdout.isatty()))
-            return Reply(*receive(connection))
+    with suppress(OSError, EOFError, UserError):
+        path = socket_path(find_repository(_directory_in(sys.argv)))
+        if os.path.exists(path) and is_private(socket_folder()):
+            import socket
+
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.settimeout(busy_seconds)
+                connection.connect(path)
+                if connection.recv(len(READY)) == READY:
+                    connection.settimeout(None)
+                    send(connection, Request(sys.argv, os.getcwd(), dict(os.environ), sys.stdout.isatty(), payload))
+                    return Reply(*receive(connection))
     return None
 
 
 def _directory_in(arguments: list[str]) -> str:
-    """A guess, since argparse is slow to import. The process declines a question about another repository."""
+    """A guess, since argparse is slow to import. The process itself finds out which repository is meant."""
     if "-C" in arguments[:-1]:
         return arguments[arguments.index("-C") + 1]
     return "."

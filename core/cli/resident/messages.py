@@ -5,17 +5,20 @@ command. Both ends run the same Python for the same user, so `marshal` serves, a
 """
 
 import marshal
-import socket
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from socket import socket
 
 READY = b"!"
 
 
 class Request(NamedTuple):
-    arguments: list[str]
+    argv: list[str]
     folder: str
     environment: dict[str, str]
     is_terminal: bool  # of standard output
+    payload: bytes | None  # only a hook has one
 
 
 class Reply(NamedTuple):
@@ -24,12 +27,11 @@ class Reply(NamedTuple):
     errors: bytes
 
 
-def send(connection: socket.socket, message: Request | Reply) -> None:
+def send(connection: "socket", message: Request | Reply) -> None:
     connection.sendall(marshal.dumps(tuple(message)))
-    connection.shutdown(socket.SHUT_WR)
 
 
-def receive(connection: socket.socket) -> Any:
+def receive(connection: "socket") -> Any:
     """The message's fields. Raises EOFError if the other end gave up."""
     with connection.makefile("rb") as stream:
-        return marshal.loads(stream.read())
+        return marshal.load(stream)

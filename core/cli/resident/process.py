@@ -9,7 +9,7 @@ import os
 import socket
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from tokendiet.core.base.repository import Repository, find_repository
 from tokendiet.core.cli.resident.address import identity_of
@@ -84,7 +84,8 @@ class Resident:
 
 
 def main(root: str) -> None:
-    with closing(socket.socket(fileno=sys.stdin.fileno())) as listener:
+    with socket.socket(fileno=os.dup(0)) as listener:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # or every child process would hold the socket
         resident = Resident(find_repository(root), listener)
         # What has been imported lives for ever, and a graph until a file changes.
         gc.freeze()

@@ -1,7 +1,7 @@
 """The words of the edit hint."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import NamedTuple
 
 from tokendiet.core import facts as f
@@ -13,8 +13,9 @@ from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.signatures import squashed
 from tokendiet.core.graph.uses import Use
 from tokendiet.core.graph.versions import Difference, compare, dangling
+from tokendiet.core.hooks.workspaces import workspace_for
 from tokendiet.core.index.store.rows import Parsed
-from tokendiet.core.workspace import BuildingError, Patience, Workspace
+from tokendiet.core.workspace import BuildingError, Patience
 
 BUDGET = 150
 WORK = 300
@@ -30,7 +31,7 @@ class EditedDefinition(NamedTuple):
 
 def hint(repository: Repository, paths: Sequence[str], replaced: str | None) -> str:
     """Asking brings the index up to date, so the same change is never told twice."""
-    with suppress(BuildingError), closing(Workspace(repository)) as workspace:
+    with suppress(BuildingError), workspace_for(repository) as workspace:
         if versions := workspace.as_indexed(paths):
             return workspace.ask(lambda graph: _text(graph, versions, replaced), PATIENCE)
     return ""

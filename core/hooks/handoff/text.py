@@ -1,15 +1,16 @@
 """The words of a handoff: what has changed, the check that still fails, and the notes that were added."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from tokendiet.core.answers.impact.changes import ChangeSet, SymbolChange, changed_symbols
 from tokendiet.core.base.errors import UserError
 from tokendiet.core.base.repository import Repository
 from tokendiet.core.base.text import clip
+from tokendiet.core.hooks.workspaces import workspace_for
 from tokendiet.core.index.files.groups import with_members
 from tokendiet.core.notes.group_store import all_notes, id_of
-from tokendiet.core.workspace import Patience, Workspace
+from tokendiet.core.workspace import Patience
 
 HEADING = "Where the work stood:"
 PATIENCE = Patience(files=24, seconds=0.2, parsing=1)
@@ -32,7 +33,7 @@ def handoff(repository: Repository, since: float, check: str) -> str:
 
 
 def _uncommitted(repository: Repository) -> ChangeSet:
-    with suppress(UserError), closing(Workspace(repository)) as workspace:  # no git, or the index is far behind
+    with suppress(UserError), workspace_for(repository) as workspace:  # no git, or the index is far behind
         return workspace.ask(lambda graph: changed_symbols(graph, max_files=FILES, seconds=PATIENCE.parsing), PATIENCE)
     return ChangeSet()
 

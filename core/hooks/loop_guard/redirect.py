@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from tokendiet.core.answers.impact.changes import changed_symbols
 from tokendiet.core.base.errors import UserError
@@ -10,10 +10,11 @@ from tokendiet.core.base.repository import Repository
 from tokendiet.core.graph.edges import NAME_MATCH, Edge
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.symbols import Symbol
+from tokendiet.core.hooks.workspaces import workspace_for
 from tokendiet.core.interfaces.events import ToolUse
 from tokendiet.core.search.locations import Location, frames
 from tokendiet.core.sessions.failures import OUTPUT_TAIL, Failure
-from tokendiet.core.workspace import Patience, Workspace
+from tokendiet.core.workspace import Patience
 
 OPENING = (
     "tokendiet loop guard: this check keeps failing after each edit, so the edits are missing the cause. "
@@ -33,7 +34,7 @@ _innermost_first = re.compile(r"^\s+at |^goroutine \d", re.MULTILINE)
 
 def redirect(repository: Repository, tool: ToolUse, failure: Failure) -> str:
     lines: list[str] = []
-    with suppress(UserError), closing(Workspace(repository)) as workspace:  # without an index, the advice still holds
+    with suppress(UserError), workspace_for(repository) as workspace:  # without an index, the advice still holds
         lines = workspace.ask(lambda graph: _describe(graph, tool, failure), PATIENCE)
     if not lines:
         return OPENING

@@ -1,7 +1,7 @@
 """The words of the brief. It names and never quotes: source given on a guess is read again anyway."""
 
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import NamedTuple
 
 from tokendiet.core import facts as f
@@ -13,6 +13,7 @@ from tokendiet.core.graph.symbols import Symbol
 from tokendiet.core.hooks import hook_state
 from tokendiet.core.hooks.prompt_hint import names
 from tokendiet.core.hooks.prompt_hint.term_lines import term_line
+from tokendiet.core.hooks.workspaces import workspace_for
 from tokendiet.core.interfaces.events import HookEvent
 from tokendiet.core.search import task_terms
 from tokendiet.core.search.exact_terms import TermPlaces, exact_terms, places_of, searches_all_text, spelled_names
@@ -20,7 +21,7 @@ from tokendiet.core.search.likely_code import LikelyFile, likely_files, likely_t
 from tokendiet.core.search.locations import is_file_name
 from tokendiet.core.search.query import Query
 from tokendiet.core.search.word_search import WordSearch
-from tokendiet.core.workspace import BuildingError, Patience, Workspace
+from tokendiet.core.workspace import BuildingError, Patience
 
 BUDGET = 800
 PATIENCE = Patience(files=24, seconds=0.5, parsing=1)
@@ -45,7 +46,7 @@ def brief(event: HookEvent, repository: Repository) -> str:
     briefed = hook_state.Briefed(event, repository)
     seal = hook_state.sealer(event)
     parts: list[Part] = []
-    with suppress(BuildingError), closing(Workspace(repository)) as workspace:
+    with suppress(BuildingError), workspace_for(repository) as workspace:
         parts = workspace.ask(lambda graph: _Writer(graph, briefed, seal).parts(event.prompt), PATIENCE)
     parts = [part for part in parts if part.lines]
     if not parts:

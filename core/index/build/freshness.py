@@ -45,9 +45,10 @@ class Freshness:
         elif self._unchecked is not None:
             self._unchecked = self._unchecked.union(paths)
 
-    def settled(self) -> None:
-        """The changes last found are in the index."""
-        self._unchecked = set()
+    def settled(self, files: dict[str, File]) -> None:
+        """The changes last found are in the index. What a hook left unparsed is for the next caller that can wait."""
+        checked = files.keys() if self._unchecked is None else filter(files.__contains__, self._unchecked)
+        self._unchecked = {path for path in checked if files[path].skipped == POSTPONED}
 
     def close(self) -> None:
         self._watcher.close()
