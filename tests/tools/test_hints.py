@@ -112,6 +112,7 @@ def test_the_edit_hint_keeps_to_its_budget(project):
     ],
 )
 def test_with_nothing_to_say_the_index_is_not_imported(shop, payload):
+    shop.run("plugins")  # finding them for the first time imports everything
     edit(shop, "shop/cart.py", "* TAX", "+ TAX")
     payload |= {"session_id": "s", "cwd": str(shop.root), "transcript_path": "t.jsonl", "permission_mode": "default"}
     script = "import sys; from tokendiet.core.cli.main import main; main(); print(*sys.modules)"
