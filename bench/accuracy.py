@@ -35,25 +35,45 @@ def print_misses(truth: Links, calls: Links, count: int) -> None:
             print(f"  {label} {path}:{line} {name}: got {places(calls.get(site, ()))}, want {places(truth[site])}")
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def print_scores(label: str, folder: Path, truth_file: Path, misses: int) -> list[float]:
+    """Precision and recall of each tier."""
+    with corpus.copy_of(folder) as root:
+        exported = export(root)
+    truth = read_truth(truth_file)
+    tiers = [read_calls(exported, tier) for tier in TIERS]
+    figures = [figure for calls in tiers for figure in score(truth, calls)]
+    print_row(label, figures)
+    print_misses(truth, tiers[-1], max(misses, 0))
+    return figures
+
+
+def read_options(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m bench.accuracy", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="CORPUS", help=f"default: {' '.join(TRUTH)}")
+    parser.add_argument("--folder", type=Path, help="score a copy of this folder instead")
+    parser.add_argument("--truth", type=Path, metavar="FILE", help="the folder's truth")
     parser.add_argument("--misses", type=int, default=0, metavar="N", help="show N false edges and N missed calls")
     options = parser.parse_args(arguments)
     if unknown := [name for name in options.names if name not in TRUTH]:
         parser.error(f"no truth for {', '.join(unknown)}; choose from {', '.join(TRUTH)}")
+    if options.folder or options.truth:
+        if options.names or not (options.folder and options.truth):
+            parser.error("give --folder and --truth together, and no corpus")
+        if not options.folder.is_dir():
+            parser.error(f"{options.folder} is not a folder")
+        if not options.truth.is_file():
+            parser.error(f"{options.truth} is not a file")
+    return options
 
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = read_options(arguments)
     print(" " * 14 + "".join(f"{'+'.join(tier):>22}" for tier in TIERS))
     print(f"{'corpus':<14}" + f"{'precision':>11}{'recall':>11}" * len(TIERS))
-    rows = []
-    for name in options.names or TRUTH:
-        with corpus.scratch_copy(name) as root:
-            exported = export(root)
-        truth = read_truth(TRUTH[name])
-        tiers = [read_calls(exported, tier) for tier in TIERS]
-        rows.append([figure for calls in tiers for figure in score(truth, calls)])
-        print_row(name, rows[-1])
-        print_misses(truth, tiers[-1], max(options.misses, 0))
+    if options.folder:
+        print_scores(options.folder.resolve().name, options.folder, options.truth, options.misses)
+        return
+    rows = [print_scores(name, corpus.get(name), TRUTH[name], options.misses) for name in options.names or TRUTH]
     print_row("mean", map(fmean, zip(*rows, strict=True)))
 
 

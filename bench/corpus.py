@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,12 +47,16 @@ def get(name: str) -> Path:
     return target
 
 
+def scratch_copy(name: str) -> AbstractContextManager[Path]:
+    return copy_of(get(name))
+
+
 @contextmanager
-def scratch_copy(name: str) -> Iterator[Path]:
+def copy_of(folder: Path) -> Iterator[Path]:
     """A copy without an index, removed afterwards."""
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch).resolve() / name
-        yield shutil.copytree(get(name), copy, symlinks=True, ignore=shutil.ignore_patterns(".tokendiet"))
+        copy = Path(scratch).resolve() / folder.resolve().name
+        yield shutil.copytree(folder, copy, symlinks=True, ignore=shutil.ignore_patterns(".tokendiet"))
 
 
 def _run(*command: str, cwd: Path) -> None:

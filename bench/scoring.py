@@ -6,8 +6,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-Site = tuple[str, int, str]  # file, line, name
-Target = tuple[str, int]  # file, line
+
+class Site(NamedTuple):
+    file: str
+    line: int
+    name: str
+
+
+class Target(NamedTuple):
+    file: str
+    line: int
+
+
 Links = dict[Site, set[Target]]
 
 
@@ -17,11 +27,16 @@ class Score(NamedTuple):
 
 
 def read_truth(file: Path) -> Links:
-    rows = map(json.loads, gzip.decompress(file.read_bytes()).splitlines())
-    return {
-        (row["file"], row["line"], row["name"]): {(target["file"], target["line"]) for target in row["targets"]}
-        for row in rows
-    }
+    return read_rows(gzip.decompress(file.read_bytes()).decode().splitlines())
+
+
+def read_rows(lines: Iterable[str]) -> Links:
+    """Rows for the same site are merged."""
+    truth: Links = {}
+    for row in map(json.loads, lines):
+        targets = truth.setdefault(Site(row["file"], row["line"], row["name"]), set())
+        targets.update(Target(target["file"], target["line"]) for target in row["targets"])
+    return truth
 
 
 def read_calls(exported: Iterable[str], confidences: Iterable[str]) -> Links:
@@ -30,8 +45,8 @@ def read_calls(exported: Iterable[str], confidences: Iterable[str]) -> Links:
     wanted = set(confidences)
     for row in map(json.loads, exported):
         if row["kind"] == "call" and row["confidence"] in wanted:
-            site = row["file"], row["line"], row["name"]
-            calls.setdefault(site, set()).add((row["target_file"], row["target_line"]))
+            site = Site(row["file"], row["line"], row["name"])
+            calls.setdefault(site, set()).add(Target(row["target_file"], row["target_line"]))
     return calls
 
 
