@@ -6,18 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-
-class Site(NamedTuple):
-    file: str
-    line: int
-    name: str
-
-
-class Target(NamedTuple):
-    file: str
-    line: int
-
-
+Site = tuple[str, int, str]  # file, line, name
+Target = tuple[str, int]  # file, line
 Links = dict[Site, set[Target]]
 
 
@@ -34,8 +24,8 @@ def read_rows(lines: Iterable[str]) -> Links:
     """Rows for the same site are merged."""
     truth: Links = {}
     for row in map(json.loads, lines):
-        targets = truth.setdefault(Site(row["file"], row["line"], row["name"]), set())
-        targets.update(Target(target["file"], target["line"]) for target in row["targets"])
+        targets = truth.setdefault((row["file"], row["line"], row["name"]), set())
+        targets.update((target["file"], target["line"]) for target in row["targets"])
     return truth
 
 
@@ -45,8 +35,8 @@ def read_calls(exported: Iterable[str], confidences: Iterable[str]) -> Links:
     wanted = set(confidences)
     for row in map(json.loads, exported):
         if row["kind"] == "call" and row["confidence"] in wanted:
-            site = Site(row["file"], row["line"], row["name"])
-            calls.setdefault(site, set()).add(Target(row["target_file"], row["target_line"]))
+            site = row["file"], row["line"], row["name"]
+            calls.setdefault(site, set()).add((row["target_file"], row["target_line"]))
     return calls
 
 

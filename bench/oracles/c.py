@@ -23,8 +23,7 @@ from typing import NamedTuple
 from clang.cindex import Cursor, CursorKind, Diagnostic, File, Index, LinkageKind, c_object_p, conf
 
 from bench.oracles.c_variants import Variants
-from bench.oracles.pack import as_row
-from bench.scoring import Site, Target
+from bench.oracles.pack import CallSite, NameLine, as_row
 
 FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD, CursorKind.FUNCTION_TEMPLATE, CursorKind.CONSTRUCTOR)
 REFERENCES = (CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR)
@@ -41,7 +40,7 @@ class Unit(NamedTuple):
 
 
 class Call(NamedTuple):
-    site: Site
+    site: CallSite
     function: str  # its `identity`
     source: Path  # of the unit
     unit_has_body: bool
@@ -53,8 +52,8 @@ class Build:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.calls: set[Call] = set()
-        self._declared: dict[Path, dict[str, set[Target]]] = defaultdict(lambda: defaultdict(set))
-        self._linkable: dict[str, set[Target]] = defaultdict(set)
+        self._declared: dict[Path, dict[str, set[NameLine]]] = defaultdict(lambda: defaultdict(set))
+        self._linkable: dict[str, set[NameLine]] = defaultdict(set)
 
     def read(self, unit: Unit) -> None:
         parsed = Index.create().parse(unit.source, [*unit.flags, "-w"])
@@ -71,14 +70,14 @@ class Build:
                 elif kind == CursorKind.CALL_EXPR:
                     self._construct(node, unit.source)
 
-    def targets(self, call: Call) -> set[Target]:
+    def targets(self, call: Call) -> set[NameLine]:
         """Nothing if only a system header declares the function."""
         declared = self._declared[call.source][call.function]
         if declared and not call.unit_has_body:
             return declared | self.linkable(call)
         return declared
 
-    def linkable(self, call: Call) -> set[Target]:
+    def linkable(self, call: Call) -> set[NameLine]:
         """The function's bodies that are not static."""
         return self._linkable[call.function]
 
@@ -109,14 +108,14 @@ class Build:
             self._declared[source][identity(constructor)].add(created)
         self.calls.add(Call(site, identity(constructor), source, bool(constructor.get_definition())))
 
-    def _place(self, cursor: Cursor) -> Target | None:
+    def _place(self, cursor: Cursor) -> NameLine | None:
         """Where it is, if in the repository."""
         location = cursor.location
         if location.file and (file := relative_to(self.root, location.file.name)):
-            return Target(file, location.line)
+            return NameLine(file, location.line)
         return None
 
-    def _site(self, reference: Cursor, name: str) -> Site | None:
+    def _site(self, reference: Cursor, name: str) -> CallSite | None:
         """Where `name(` is written in the repository. That may be in a macro's arguments, but not in its body."""
         pointer = c_object_p()
         line = c_uint()
@@ -127,7 +126,7 @@ class Build:
             return None
         written = re.compile(name.encode() + rb"\s*(?:<[^;(){}]*>\s*)?\(")
         if written.match(content_of(self.root / file), offset.value):
-            return Site(file, line.value, name)
+            return CallSite(file, line.value, name)
         return None
 
 

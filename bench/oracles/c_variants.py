@@ -8,13 +8,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.scoring import Site, Target
+from bench.oracles.pack import CallSite, NameLine
 
 CTAGS = "ctags -R -f - --output-format=json --if0=yes --languages=C --map-C=+.h --kinds-C=f --fields=NFnf"
 
 
 class Body(NamedTuple):
-    place: Target
+    place: NameLine
     is_static: bool
 
 
@@ -24,9 +24,9 @@ class Variants:
         self._bodies: dict[str, list[Body]] = defaultdict(list)
         listed = subprocess.run(CTAGS.split(), cwd=root, check=True, stdout=subprocess.PIPE).stdout
         for tag in map(json.loads, listed.splitlines()):
-            self._bodies[tag["name"]].append(Body(Target(tag["path"], tag["line"]), tag.get("file", False)))
+            self._bodies[tag["name"]].append(Body(NameLine(tag["path"], tag["line"]), tag.get("file", False)))
 
-    def of(self, call: Site, targets: set[Target], linkable: set[Target]) -> set[Target]:
+    def of(self, call: CallSite, targets: set[NameLine], linkable: set[NameLine]) -> set[NameLine]:
         """Those in another `#if` branch of a target's file, or in a file outside this build.
 
         A caller in the folder of the compiled body, such as `unix/`, cannot reach another folder's, such as `win/`.

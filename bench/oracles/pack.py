@@ -9,13 +9,27 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from bench.scoring import Links, Site, Target, read_rows
 
 
+class CallSite(NamedTuple):
+    file: str
+    line: int
+    name: str
+
+
+class NameLine(NamedTuple):
+    """Where a definition's name is."""
+
+    file: str
+    line: int
+
+
 def as_row(site: Site, targets: Iterable[Target]) -> str:
-    places = [{"file": target.file, "line": target.line} for target in sorted(targets)]
-    return json.dumps({"file": site.file, "line": site.line, "name": site.name, "targets": places})
+    places = [NameLine(*target)._asdict() for target in sorted(targets)]
+    return json.dumps({**CallSite(*site)._asdict(), "targets": places})
 
 
 def write_truth(truth: Links, file: Path) -> None:

@@ -64,7 +64,10 @@ class Incoming:
 
     def _references_to(self, symbol: Symbol) -> Iterator[Edge]:
         referrers = self._referrers(symbol)
-        for name in self._outgoing.resolver.frameworks.other_names(symbol):
+        other_names = list(self._outgoing.resolver.frameworks.other_names(symbol))
+        if variants := self._outgoing.variants(symbol.unit):
+            other_names += variants.spellings(symbol)
+        for name in other_names:
             referrers += [Referrer(unit, name) for unit in self._units_mentioning(symbol, name)]
         # object Parser { def apply() }; Parser()
         if symbol.container.kind == "object" and symbol.name in symbol.unit.semantics.protocols.get("call", ()):
@@ -72,7 +75,7 @@ class Incoming:
         for unit, name in referrers:
             can_match_by_name = name == symbol.name and (symbol.kind == "method" or unit.language.syntax.tags)
             for site in unit.facts.sites(name):
-                targets = self._outgoing.targets(unit, site.expression)
+                targets = self._outgoing.targets_at(unit, site)
                 if targets is None:
                     if can_match_by_name and self._snapshot.sees(unit, symbol.path):
                         yield edge_from(unit, site, symbol, NAME_MATCH)

@@ -8,6 +8,7 @@ from tokendiet.core.graph.edges import NAME_MATCH, Confidence, Edge, edge_from, 
 from tokendiet.core.graph.resolve.references import ReferenceResolver, Targets
 from tokendiet.core.graph.resolve.resolver import Resolver
 from tokendiet.core.graph.symbols import Symbol, Unit
+from tokendiet.core.graph.variants import Variants
 
 MAX_NAME_MATCHES = 3  # a call that could mean more methods than this lists none of them
 
@@ -17,6 +18,7 @@ class Outgoing:
         self.resolver = resolver
         self.references = ReferenceResolver(resolver)
         self._targets: dict[Unit, dict[ExpressionId, Targets | None]] = {}
+        self._variants: dict[str, Variants] = {}  # by language
 
     def edges(self, symbol: Symbol) -> list[Edge]:
         """The references within a definition's lines, or a whole file's."""
@@ -27,7 +29,7 @@ class Outgoing:
             sites = unit.facts.all_sites()
         edges = []
         for site in sites:
-            targets = self.targets(unit, site.expression)
+            targets = self.targets_at(unit, site)
             if targets is None:
                 targets = self._name_matches(unit, site.name)
             for target, confidence in targets.items():
@@ -39,6 +41,24 @@ class Outgoing:
         if self.resolver.frameworks.by_family:
             return edge._replace(convention=self.references.convention(unit, site.expression, target))
         return edge
+
+    def targets_at(self, unit: Unit, site: f.Site) -> Targets | None:
+        """As `targets`, for the build that has the site."""
+        targets = self.targets(unit, site.expression)
+        if targets is not None and unit.semantics.preprocessor and (variants := self.variants(unit)):
+            return variants.correct(unit, site, targets)
+        return targets
+
+    def variants(self, unit: Unit) -> Variants | None:
+        """None if its language has no preprocessor. That reads files, so it cannot answer for earlier versions."""
+        snapshot = self.resolver.snapshot
+        preprocessor = unit.semantics.preprocessor
+        if preprocessor is None or not snapshot.is_current:
+            return None
+        name = unit.language.name
+        if name not in self._variants:
+            self._variants[name] = Variants(self.resolver, preprocessor(snapshot, snapshot.modules(unit.language)))
+        return self._variants[name]
 
     def targets(self, unit: Unit, expression: ExpressionId) -> Targets | None:
         """None for a member of something unknown, so that only its name says anything."""

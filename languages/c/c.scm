@@ -9,6 +9,11 @@
   (pointer_declarator declarator: (function_declarator declarator: (identifier) @name))
   (pointer_declarator declarator: (pointer_declarator declarator: (function_declarator declarator: (identifier) @name)))
 ] (#set! declaration)) @definition.function
+; A macro that makes the name, as in `int NAME(add)(int a) { ... }`. It is known as `NAME(add)`, and called so.
+(function_definition type: (_) @type declarator: [
+  (function_declarator declarator: (function_declarator declarator: (identifier)) @name)
+  (pointer_declarator declarator: (function_declarator declarator: (function_declarator declarator: (identifier)) @name))
+] body: (_) @body (#set! needs ")(")) @definition.function
 ; A macro that opens a function, such as TEST(name) { ... }
 (function_definition type: (_) @_m declarator: (parenthesized_declarator (identifier) @name) body: (_) @body
   (#match? @_m "^[A-Z]") (#set! unbound)) @definition.function
@@ -31,6 +36,7 @@
   (function_declarator declarator: (parenthesized_declarator (_) @name))] @pattern.same)
 
 ; Expressions
+(call_expression function: (call_expression function: (identifier) @_m) @name (#match? @_m "^[A-Z][A-Z0-9_]*$") (#set! needs ")(")) @call
 (call_expression function: (_) @callee) @call
 (field_expression argument: (_) @object field: (_) @name) @member
 ([(pointer_expression argument: (_) @value) (subscript_expression argument: (_) @value) (parenthesized_expression (_) @value)] @same)

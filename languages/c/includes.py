@@ -14,8 +14,10 @@ from tokendiet.core.plugins.language import (
     nearest,
     shared_folders,
 )
+from tokendiet.languages.c.library import is_library_function
 
 MAX_INCLUDED = 300
+MAX_INCLUDERS = 8
 BUILD_SCRIPTS = ("CMakeLists.txt", "meson.build", "Makefile", "Makefile.am", "MODULE.bazel", "WORKSPACE")
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".cuh")
 
@@ -25,13 +27,6 @@ _other_platform = re.compile(
 LIBRARY_NAME = r"""(?i)\b(?:project|add_library|(?:static_|shared_)?library)\s*\(\s*["']?([\w.-]+)"""
 LINKING = r"(?i)\b(?:target_link_libraries|find_package|FetchContent_Declare|dependency|bazel_dep)\s*\(([^()]*)"
 FLAG_OR_PATH = r"(?:(?<!\S)-l|\.\./)(\w[\w.-]*)"
-# Functions of the C library that repositories redeclare, wrap in a macro, or supply for another platform
-_library_function = re.compile(
-    r"(?:epoll|sem|pthread|posix|inotify|clock|inet)_\w+|(?:str|mem|wcs)[a-z]{3,8}|v?(?:sn|as)printf|(?:scan|open|read|close)dir"
-    r"|get(?:line|opt|opt_long|timeofday|ifaddrs|addrinfo|pagesize)|freeifaddrs|mk[ds]temp|(?:un)?setenv|(?:nano|u)?sleep"
-    r"|m(?:un)?map|p(?:read|write)v?|poll|fsync|ftruncate|realpath|readlink|dl(?:open|sym|close|error)|(?:local|gm)time_r"
-    r"|[mc]alloc|realloc|free|f?(?:open|close|read|write)|v?[fs]?printf|[fl]?stat|unlink|abort|exit|time|signal"
-)
 
 
 class Includes(Modules):
@@ -54,7 +49,7 @@ class Includes(Modules):
 
     def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
         visible = self._visible(origin, candidates)
-        if visible and _library_function.fullmatch(visible[0].name):
+        if visible and is_library_function(visible[0].name):
             visible = self._replacing_library(origin, visible)
         if len(visible) < 2:
             return visible
@@ -92,12 +87,18 @@ class Includes(Modules):
 
     def _visible(self, origin: str, candidates: Sequence[Candidate]) -> list[Candidate]:
         visible = [each for each in candidates if not each.private or self._sees_private(origin, each.path)]
-        if not _other_platform.search(origin):
+        if not visible:
+            visible = self._of_includers(origin, candidates)
+        if not is_port(origin):
             visible = [each for each in visible if not _is_for_other_platform_only(each)]
         return [each for each in visible if not each.conditional] or visible
 
     def _sees_private(self, origin: str, path: str) -> bool:
         return path == origin or path.endswith(HEADERS) or path in self._includes(origin)
+
+    def _of_includers(self, origin: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """A file that is included in the middle of another sees that one's statics."""
+        return [each for each in nearest(origin, candidates)[:MAX_INCLUDERS] if origin in self._includes(each.path)]
 
     def _replacing_library(self, origin: str, candidates: list[Candidate]) -> list[Candidate]:
         """A prototype alone is still the library's function, and a header counts only where it is included."""
@@ -142,11 +143,16 @@ class OverloadedIncludes(Includes):
         return declared + nearest(origin, _portable([each for each in linked if each.path != origin]))
 
 
+def is_port(path: str) -> bool:
+    """Whether the file is for another system than Linux."""
+    return bool(_other_platform.search(path))
+
+
 def _is_for_other_platform_only(candidate: Candidate) -> bool:
     """A port's own functions may be called from shared code, under a condition. Its headers and stand-ins are not."""
-    is_local = candidate.path.endswith(HEADERS) or _library_function.fullmatch(candidate.name)
-    return bool(is_local and _other_platform.search(candidate.path))
+    is_local = candidate.path.endswith(HEADERS) or is_library_function(candidate.name)
+    return is_local and is_port(candidate.path)
 
 
 def _portable(candidates: list[Candidate]) -> list[Candidate]:
-    return [each for each in candidates if not _other_platform.search(each.path)] or candidates
+    return [each for each in candidates if not is_port(each.path)] or candidates

@@ -6,6 +6,7 @@ from pathlib import Path
 from tokendiet.core.plugins.language import Language, Semantics, Syntax
 from tokendiet.languages.c.includes import BUILD_SCRIPTS, Includes, OverloadedIncludes
 from tokendiet.languages.c.macros import prepare_c, prepare_cpp
+from tokendiet.languages.c.preprocessor import CPreprocessor
 from tokendiet.languages.c.testing import MANIFESTS, TESTING
 from tokendiet.languages.c.tooling import TOOLING
 
@@ -44,6 +45,7 @@ C = Language(
     ),
     semantics=Semantics(
         namespaces="nested",
+        preprocessor=CPreprocessor,
         callable_types=False,
     ),
     testing=TESTING,
@@ -90,6 +92,7 @@ CPP = C._replace(
     semantics=Semantics(
         members_in_scope="always",
         namespaces="nested",
+        preprocessor=CPreprocessor,
         merged_namesakes=True,
         overloads=True,
         separate_types=True,

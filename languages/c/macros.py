@@ -14,7 +14,7 @@ _GAP = rb"[ \t]*+(?:/\*[^\n]{0,200}+(?<=\*/)|//[^\n]{0,200}+)?+"
 # In each pattern, the groups are what is hidden.
 _around_functions = re.compile(
     # `API int f(void);` and `API thing_t *f(void);`
-    rb"\n(?:([A-Z][A-Z0-9_]{2,}+)(?=[ \t]++(?:" + _TYPE_WORDS + rb"|\w++[ \t*]++\w++\())"
+    rb"\n(?:([A-Z][A-Z0-9_]{2,}+)(?=[ \t]++(?:" + _TYPE_WORDS + rb"|\w++[\s*]++\w++ ?\())"
     # `UNUSED(static int f(void)) {`
     rb"|([A-Z]\w++\()(?:\w++[ \t*]++)++\w++\([^(){};]*+\)(\))"
     # `API(int) f(void);`
