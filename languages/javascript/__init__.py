@@ -6,6 +6,7 @@ from pathlib import Path
 from tokendiet.core.plugins.language import Language, Semantics, Syntax
 from tokendiet.languages.javascript import components
 from tokendiet.languages.javascript.imports import listed_names
+from tokendiet.languages.javascript.jsdoc import read_jsdoc
 from tokendiet.languages.javascript.modules import JavaScriptModules
 from tokendiet.languages.javascript.repairs import end_signatures
 from tokendiet.languages.javascript.testing import MANIFESTS, TESTING
@@ -69,7 +70,10 @@ TSX = TYPESCRIPT._replace(
     ),
 )
 JAVASCRIPT = TSX._replace(
-    name="javascript", suffixes=(".js", ".jsx", ".mjs", ".cjs"), interpreters=("node", "nodejs", "zx")
+    name="javascript",
+    suffixes=(".js", ".jsx", ".mjs", ".cjs"),
+    interpreters=("node", "nodejs", "zx"),
+    syntax=TSX.syntax._replace(read_annotations=read_jsdoc),
 )
 VUE = TYPESCRIPT._replace(
     name="vue", suffixes=(".vue",), interpreters=(), syntax=TYPESCRIPT.syntax._replace(prepare=components.vue)

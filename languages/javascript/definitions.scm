@@ -49,6 +49,8 @@
 (class_declaration name: (_) @name body: (_) @body) @definition.class
 (abstract_class_declaration name: (_) @name body: (_) @body) @definition.class
 (variable_declarator name: (identifier) @name value: (class body: (_) @body) @value) @definition.class
+(program (expression_statement (assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: (class body: (_) @body) @value (#not-any-of? @owner "exports" "module") (#set! needs "class")) @definition.class))
 (class name: (_)? @name body: (_) @body) @definition.class
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (extends_clause value: (_) @supertype type_arguments: (_)? @arguments)

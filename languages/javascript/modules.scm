@@ -28,6 +28,7 @@
 
 ; CommonJS
 (member_expression object: (identifier) @module (#eq? @module "exports"))
+(member_expression object: (member_expression property: (_) @path) @module (#eq? @module "module.exports"))
 (assignment_expression left: (member_expression object: (_) @_e property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
   (#any-of? @_e "exports" "module.exports") (#set! exported) (#set! unbound)) @definition.function
