@@ -1,6 +1,7 @@
 """C and C++. They are one family, and share their headers."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from tokendiet.core.plugins.language import Language, Semantics, Syntax
@@ -92,7 +93,7 @@ CPP = C._replace(
     semantics=Semantics(
         members_in_scope="always",
         namespaces="nested",
-        preprocessor=CPreprocessor,
+        preprocessor=partial(CPreprocessor, is_cpp=True),
         merged_namesakes=True,
         overloads=True,
         separate_types=True,

@@ -31,8 +31,9 @@ class Context(NamedTuple):
 
 
 class CPreprocessor:
-    def __init__(self, tree: SourceTree, modules: Modules) -> None:
+    def __init__(self, tree: SourceTree, modules: Modules, *, is_cpp: bool = False) -> None:
         self._tree = tree
+        self._is_cpp = is_cpp
         self._sources = Sources(tree, modules)
         self._translations: dict[str, Translation] = {}
         self._contexts: dict[tuple[str, tuple[Condition, ...]], Context] = {}
@@ -76,7 +77,8 @@ class CPreprocessor:
         if not patterns:
             return {}
         path = patterns[0].path
-        translations = [Translation(self._sources, root, also=[path]) for root in self._includers(path) or [path]]
+        roots = self._includers(path) or [path]
+        translations = [Translation(self._sources, root, is_cpp=self._is_cpp, also=[path]) for root in roots]
         return {pattern: _spellings(pattern, translations) for pattern in patterns}
 
     def _has_system_library(self, use: Occurrence) -> bool:
@@ -118,7 +120,7 @@ class CPreprocessor:
         elsewhere = context.is_elsewhere
 
         def macro(name: str) -> Macro:
-            if known := assumed.get(name) or predefined(name, elsewhere=elsewhere):
+            if known := assumed.get(name) or predefined(name, is_cpp=self._is_cpp, elsewhere=elsewhere):
                 return known
             if is_setting(name):
                 return guessed(name)
@@ -131,7 +133,7 @@ class CPreprocessor:
         if root not in self._translations:
             if len(self._translations) >= MAX_TRANSLATIONS:
                 self._translations.clear()
-            self._translations[root] = Translation(self._sources, root)
+            self._translations[root] = Translation(self._sources, root, is_cpp=self._is_cpp)
         return self._translations[root]
 
 
@@ -160,6 +162,6 @@ def _asks_for_other_system(condition: Condition) -> bool:
     """Whether Linux alone rules it out."""
 
     def macro(name: str) -> Macro:
-        return predefined(name) or Macro(None, is_sure=False)
+        return predefined(name, is_cpp=True) or Macro(None, is_sure=False)
 
     return presence_under(condition, macro) == Presence.NEVER

@@ -69,9 +69,10 @@ class Branch(NamedTuple):
 
 
 class Translation:
-    def __init__(self, sources: Sources, root: str, also: Sequence[str] = ()) -> None:
+    def __init__(self, sources: Sources, root: str, *, is_cpp: bool, also: Sequence[str] = ()) -> None:
         """`also` names files to follow however far they are."""
         self._sources = sources
+        self._is_cpp = is_cpp
         self._followed = {*sources.nearest(root), *also}
         self._changes: dict[str, list[Change]] = defaultdict(list)
         self._inclusions: dict[str, list[list[Moment]]] = defaultdict(list)  # the moments at, and after, its directives
@@ -86,7 +87,7 @@ class Translation:
             yield partial(self._macro, moments[position])
 
     def _macro(self, moment: Moment, name: str) -> Macro:
-        if known := predefined(name):
+        if known := predefined(name, is_cpp=self._is_cpp):
             return known
         changes = self._changes.get(name, [])
         made = bisect_right(changes, moment, key=attrgetter("moment"))

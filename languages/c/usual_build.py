@@ -8,6 +8,7 @@ NEWEST = "0x7fffffff"
 
 _SYSTEM = {"__linux__", "__linux", "linux", "__gnu_linux__", "__unix__", "__unix", "unix", "__ELF__"}
 _COMPILER = {"__GNUC__": "12", "__GNUC_MINOR__": "2", "__GNUC_PATCHLEVEL__": "0", "__STDC__": "1"}
+_OTHER_READERS = {"__ASSEMBLY__", "__ASSEMBLER__", "__CHECKER__", "__OBJC__", "DOXYGEN", "__DOXYGEN__", "SWIG"}
 # These follow from the processor, the C library or the compiler's flags, so they are guesses.
 _MACHINE = {
     "__x86_64__": "1",
@@ -47,8 +48,12 @@ _version = re.compile(r"VERSION(?:_(?:NUM|NUMBER|CODE|MAJOR))?$")
 _byte_order = re.compile(r"_*(?:(BYTE_ORDER|(?:ORDER_)?LITTLE_ENDIAN)|ORDER_BIG_ENDIAN)_*|(?:__)?BIG_ENDIAN")
 
 
-def predefined(name: str, *, elsewhere: bool = False) -> Macro | None:
+def predefined(name: str, *, is_cpp: bool, elsewhere: bool = False) -> Macro | None:
     """What the system and the compiler say of a name. For code that is `elsewhere` than on Linux, that is a guess."""
+    if name == "__cplusplus":
+        return Macro("201703", is_sure=False) if is_cpp else Macro(None)
+    if name in _OTHER_READERS:
+        return Macro(None)
     if name in _SYSTEM:
         return Macro(None, is_sure=False) if elsewhere else Macro("1")
     if name in _COMPILER:

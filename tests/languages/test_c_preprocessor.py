@@ -225,7 +225,13 @@ def test_cpp_chooses_among_variants_and_not_among_overloads():
         void Pool::[=counted]run(int times) {}
         --- main.cc
         #include "pool.h"
+        #if __cplusplus >= 201103L
+        void [=modern]stop() {}
+        #else
+        void stop() {}
+        #endif
         void f(Pool pool) {
+            [~modern]stop();
             pool.[~plain]run();
             pool.[>counted]run(2);
         }
