@@ -2,11 +2,12 @@
 
 from tree_sitter import Node
 
-from tokendiet.core.extract.captures import one
+from tokendiet.core.extract.captures import arguments_of, one
 from tokendiet.core.extract.definition_matches import DefinitionMatch
 from tokendiet.core.extract.definitions import Definitions
 from tokendiet.core.extract.draft import Draft
 from tokendiet.core.extract.lowering import Lowering
+from tokendiet.core.extract.macros import record_expansions
 from tokendiet.core.extract.nodes import NodeId, items
 from tokendiet.core.extract.receivers import receiver_of
 from tokendiet.core.extract.scope_building import ScopedDefinitions
@@ -34,6 +35,7 @@ def lower_definition_types(lowering: Lowering, definitions: Definitions, scoped:
         draft.definitions[index].supertypes = lowering.lower_all(found.supertypes(), "type")
         draft.definitions[index].type = lowering.lower(one(found.captures, "type"), "type")
     _lower_bounds(lowering)
+    record_expansions(lowering)
 
 
 class Supertypes:
@@ -43,7 +45,7 @@ class Supertypes:
         self._lowering = lowering
         self._inside: dict[Scope, list[Node]] = {}
         self._mixins: set[Node] = set()
-        self._type_arguments: dict[NodeId, Node] = {}  # where the grammar keeps them beside the supertype
+        self._type_arguments: dict[NodeId, list[Node]] = {}  # where the grammar keeps them beside the supertype
         for match in lowering.draft.matches["supertype"]:
             node = match.node
             scopes = lowering.draft.scopes.at(node.start_byte).outwards()
@@ -51,7 +53,7 @@ class Supertypes:
             self._inside.setdefault(around, []).extend(self._parts(node))
             if "mixin" in match.pattern.settings:
                 self._mixins.add(node)
-            if type_arguments := one(match.captures, "arguments"):
+            if type_arguments := arguments_of(match.captures):
                 self._type_arguments[node.id] = type_arguments
 
     def lower(self, scope: Scope, found: DefinitionMatch) -> e.Expressions:
@@ -78,7 +80,7 @@ class Supertypes:
 
     def _inherit(self, node: Node, scope: Scope) -> ExpressionId:
         lowering = self._lowering
-        applied = lowering.with_type_arguments(lowering.lower(node, "type"), self._type_arguments.get(node.id))
+        applied = lowering.with_type_arguments(lowering.lower(node, "type"), self._type_arguments.get(node.id, []))
         supertype = _looked_up_outside(lowering.draft, applied, scope.owner)
         if name := lowering.name_of(node):
             lowering.draft.refer(name, supertype, "inherit", scope)

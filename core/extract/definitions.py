@@ -7,7 +7,6 @@ from tokendiet.core.extract.captures import one
 from tokendiet.core.extract.definition_matches import DefinitionMatch
 from tokendiet.core.extract.describe import Describer
 from tokendiet.core.extract.lowering import Lowering
-from tokendiet.core.extract.modifiers import Modifiers
 from tokendiet.core.extract.nodes import first_line, last_line
 from tokendiet.core.extract.scope_building import ScopedDefinitions
 from tokendiet.core.extract.scopes import FILE, Binding, Scope
@@ -23,7 +22,6 @@ class Definitions:
         draft = self._draft = lowering.draft
         self._lowering = lowering
         self._describer = Describer(draft.source, draft.language.syntax.comments)
-        self._modifiers = Modifiers(draft.matches)
         # These have types that can be lowered only later.
         self.extension_targets: dict[DefinitionId, Node] = {}
         self.type_parameters: dict[DefinitionId, DefinitionMatch] = {}
@@ -59,7 +57,7 @@ class Definitions:
             text = found.settings.get("name") or text
             text += found.settings.get("suffix") or ""
         inherited = draft.definitions[parent].flags & f.TEST
-        flags = found.flags | self._modifiers.flags_of(found.node) | inherited
+        flags = found.flags | draft.modifiers.flags_of(found.node) | inherited
         definition = f.Definition(text, kind, parent, line, start, max(start, last_line(extent)), flags=flags)
         if text and kind != "type-parameter":
             whole = kind in ("function", "method")

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from tokendiet.core import facts as f
 from tokendiet.core.extract.captures import MatchesByRole
+from tokendiet.core.extract.modifiers import Modifiers
 from tokendiet.core.extract.nodes import NodeId, Offset, first_line, unparsed_lines
 from tokendiet.core.extract.scopes import FILE, Scope, ScopeTree
 from tokendiet.core.facts import expressions as e
@@ -20,6 +21,7 @@ class Draft:
         self.source = source
         self.ascii = source.decode() if source.isascii() else ""  # where bytes are characters, nothing needs decoding
         self.matches = matches
+        self.modifiers = Modifiers(matches)
 
         self.top = Scope(root)
         self.top.definition = FILE
@@ -92,6 +94,10 @@ class Draft:
     def global_namespace(self) -> ExpressionId:
         return self.add(e.Module("", FILE))
 
+    def macro(self, name: str) -> ExpressionId:
+        """A macro's name is global, whatever is in scope."""
+        return self.add(e.Member(self.global_namespace(), name, "callee"))
+
     def last_name(self, expression: ExpressionId) -> str | None:
         """The name that an expression ends in, if it is a plain or dotted name."""
         found = self.expressions[expression]
@@ -132,6 +138,12 @@ class Draft:
     def refer(self, name: Node, expression: ExpressionId, kind: f.SiteKind, scope: Scope, suffix: str = "") -> None:
         self.claimed.add(name.start_byte)
         self.sites.add(self.text(name) + suffix, expression, kind, first_line(name), scope.owner)
+
+    def namespace_around(self, container: DefinitionId) -> DefinitionId:
+        """The container itself if it is a namespace, else the nearest one or the file."""
+        while container != FILE and self.definitions[container].kind != "namespace":
+            container = self.definitions[container].parent
+        return container
 
     def outside_classes(self, scope: Scope) -> Scope:
         while scope.parent and scope.definition and self.definitions[scope.definition].kind in f.CLASS_KINDS:

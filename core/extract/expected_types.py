@@ -17,7 +17,7 @@ from tokendiet.core.facts.expressions import ExpressionId
 if TYPE_CHECKING:
     from tokendiet.core.extract.lowering import Lowering
 
-MAX_WRAPPERS = 3  # nodes between a lambda and the argument list that it is in
+MAX_WRAPPERS = 6  # nodes between a value and the place that asks for a type, such as an argument list
 
 
 class ArgumentPlace(msgspec.Struct):
@@ -54,10 +54,17 @@ class ExpectedTypes:
             if place := self._argument_places.get(node.id):
                 return self._draft.add(e.Expected(self._without_bodies(place.call), place.position))
             parent = node.parent
+            # Cart { items: Default::default() }
+            if parent and self._initialises(parent, node):
+                return lowering.lower(parent)
             if parent is None or not self._is_wrapper(parent, value):
                 break
             node = parent
         return e.UNKNOWN
+
+    def _initialises(self, field: Node, value: Node) -> bool:
+        form = self._lowering.value_forms.get(field.id)
+        return form is not None and form.pattern.role == "member" and one(form.captures, "value") == value
 
     def _is_wrapper(self, node: Node, value: Node) -> bool:
         """Whether the node stands for the value, as `each: value` and `(value)` do."""

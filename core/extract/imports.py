@@ -23,7 +23,7 @@ def read_package(draft: Draft) -> None:
 
 def bind_imports(draft: Draft) -> None:
     seen: set[NodeId] = set()  # several patterns may match one import
-    for match in draft.matches["import"] + draft.matches["import.all"]:
+    for match in _this_platform_first(draft, draft.matches["import"] + draft.matches["import.all"]):
         subject = one(match.captures, "name") or one(match.captures, "from") or match.node
         bound = one(match.captures, "alias") or subject
         if bound.id not in seen:
@@ -31,7 +31,7 @@ def bind_imports(draft: Draft) -> None:
             _bind(draft, _read(draft, match), match)
             _claim_aliases(draft, match)
     if read_imports := draft.language.syntax.read_imports:
-        for match in draft.matches["import.custom"]:
+        for match in _this_platform_first(draft, draft.matches["import.custom"]):
             for imported in read_imports(match.node):
                 _bind(draft, imported, match)
 
@@ -49,6 +49,17 @@ def bind_exports(lowering: Lowering) -> None:
         _claim_aliases(draft, match)
         if token := lowering.name_of(value):
             draft.refer(token, expression, "import", draft.top)
+
+
+def _this_platform_first(draft: Draft, imports: list[QueryMatch]) -> list[QueryMatch]:
+    if draft.language.semantics.external_fallbacks:
+        return imports
+    return sorted(imports, key=lambda match: _is_last_resort(draft, match))
+
+
+def _is_last_resort(draft: Draft, match: QueryMatch) -> bool:
+    """An import for other platforms binds only the names that nothing else does."""
+    return not draft.language.semantics.external_fallbacks and draft.modifiers.is_conditional(match.node.start_byte)
 
 
 def _claim_aliases(draft: Draft, match: QueryMatch) -> None:
@@ -138,7 +149,11 @@ def _bind_wildcard(draft: Draft, expression: ExpressionId, match: QueryMatch, sc
         return
     if "outermost" in match.pattern.settings:
         scope = draft.top
-    draft.definitions[scope.container].wildcards += (expression,)
+    container = scope.container
+    # fn total(&self) { use Size::*; }: no bare name is looked up in the class around it
+    if draft.language.semantics.members_in_scope == "never":
+        container = draft.namespace_around(container)
+    draft.definitions[container].wildcards += (expression,)
 
 
 def _bind_name(draft: Draft, name: str, expression: ExpressionId, match: QueryMatch, scope: Scope) -> None:
@@ -147,7 +162,8 @@ def _bind_name(draft: Draft, name: str, expression: ExpressionId, match: QueryMa
         draft.export(name, expression)
     elif scope.holds_members:
         members = draft.definitions[scope.owner].names or {}
-        if expression not in members.get(name, ()):
+        is_outranked = name in members and _is_last_resort(draft, match)
+        if expression not in members.get(name, ()) and not is_outranked:
             draft.bind_member(scope.owner, name, expression)
     else:
         scope.bind(name, Binding(match.node.start_byte, expression, is_variable=False))

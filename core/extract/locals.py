@@ -71,8 +71,7 @@ class Locals:
         if container != FILE and not self._sees_members:
             in_class_body = self._body_sees_members and scope.owner == container
             if not (in_class_body and draft.has_member(container, name)):
-                while container != FILE and draft.definitions[container].kind != "namespace":
-                    container = draft.definitions[container].parent
+                container = draft.namespace_around(container)
         return draft.add(e.Name(name, container, want))
 
     def value_of(self, binding: Binding) -> ExpressionId:

@@ -36,6 +36,7 @@ class Lowering:
         self.value_forms = _forms(draft.matches, value_rules)
         self.type_forms = _forms(draft.matches, type_rules)
         self.ignored: set[NodeId] = {match.node.id for match in draft.matches["ignored"]}
+        self._reparsed = {match.node.byte_range: match.node for match in draft.matches["reparsed"]}
         self.locals = Locals(self)
         self.expected_types = ExpectedTypes(self)
         self._rules = value_rules | type_rules
@@ -71,13 +72,17 @@ class Lowering:
         elif key in self.draft.scope_of:
             expression = self._lower_scope(self.draft.scope_of[key], want)
         else:
-            expression = self._lower_token(node)
+            expression = self._lower_token(node, want)
         lowered[key] = expression
         self._nesting -= 1
         return expression
 
     def lower_all(self, nodes: Iterable[Node | None], want: e.Want = "value") -> e.Expressions:
         return tuple(map(self.lower, nodes, repeat(want)))
+
+    def reparsed(self, tokens: Node) -> Node | None:
+        """The code that a macro's tokens were parsed as."""
+        return self._reparsed.get(tokens.byte_range)
 
     def result_of(self, function: Scope) -> ExpressionId:
         if function.result_type:
@@ -124,10 +129,10 @@ class Lowering:
             return found.type
         return instance
 
-    def with_type_arguments(self, instance: ExpressionId, listed: Node | None) -> ExpressionId:
-        if listed is None:
+    def with_type_arguments(self, instance: ExpressionId, arguments: list[Node]) -> ExpressionId:
+        if not arguments:
             return instance
-        return self.add(e.InstanceOf(self.class_of(instance), self.lower_all(items(listed), "type")))
+        return self.add(e.InstanceOf(self.class_of(instance), self.lower_all(arguments, "type")))
 
     def name_of(self, node: Node | None) -> Node | None:
         """The token that names a callee or a type: `c` in `a.b.c<T>`."""
@@ -152,7 +157,9 @@ class Lowering:
             instance = self.instance_of(self.lower(named))
         else:
             instance = self.lower(named, "type")
-        return self.with_type_arguments(instance, one(captures, "type-arguments"))
+        if listed := one(captures, "type-arguments"):
+            return self.with_type_arguments(instance, items(listed))
+        return instance
 
     def _lower_scope(self, scope: Scope, want: e.Want) -> ExpressionId:
         # cart => cart.total()
@@ -165,7 +172,10 @@ class Lowering:
         # class {}
         return defined
 
-    def _lower_token(self, node: Node) -> ExpressionId:
+    def _lower_token(self, node: Node, want: e.Want) -> ExpressionId:
+        # vec![cart]
+        if self._reparsed and (code := self.reparsed(node)) and code != node:
+            return self.lower(code, want)
         # "text"
         literal_type = self.draft.language.syntax.literals.get(node.type)
         if literal_type is None:

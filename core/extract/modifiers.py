@@ -30,11 +30,11 @@ class Modifiers:
 
     def flags_of(self, definition: Node) -> f.Flags:
         flags = self._flags.get(definition.id, 0)
-        if self._conditional_starts and self._is_conditional(definition.start_byte):
+        if self._conditional_starts and self.is_conditional(definition.start_byte):
             flags |= f.CONDITIONAL
         return flags
 
-    def _is_conditional(self, offset: Offset) -> bool:
+    def is_conditional(self, offset: Offset) -> bool:
         started = bisect_right(self._conditional_starts, offset)
         return started > 0 and offset < self._furthest_ends[started - 1]
 
@@ -57,7 +57,7 @@ class Modifiers:
         return [ByteRange(region.start_byte, region.end_byte) for region in regions]
 
     def _attributed(self, attribute: Node, item_type: str | None) -> Node | None:
-        """`fn a() {}` in `#[test] #[ignore] fn a() {}`, if it has that node type."""
+        """`fn a() {}` in `#[test] #[ignore] fn a() {}`, if it has that node type or none is asked for."""
         if attribute.id not in self._item_after and attribute.parent:
             following = None
             for sibling in reversed(attribute.parent.named_children):
@@ -66,6 +66,6 @@ class Modifiers:
                 elif not sibling.is_extra:
                     following = sibling
         item = self._item_after.get(attribute.id)
-        if item and item.type == item_type:
+        if item and item_type in (None, item.type):
             return item
         return None

@@ -7,7 +7,7 @@ DEFINITION_ROLES = frozenset(f"definition.{kind}" for kind in (*f.KINDS, "alias"
 # A pattern has one role: the capture that says what kind of thing it matches.
 ROLES = DEFINITION_ROLES | {
     # About definitions
-    "supertype", "bound", "modifier", "conditional",
+    "supertype", "bound", "modifier", "conditional", "expansion",
     # Modules
     "package", "import", "import.all", "import.custom", "export",
     # Scopes and local variables
@@ -15,14 +15,14 @@ ROLES = DEFINITION_ROLES | {
     "pattern.tuple", "pattern.same", "pattern.key", "pattern.variant",
     # Values
     "call", "new", "member", "labelled", "inferred", "same", "either", "tuple", "step", "cast", "literal", "module",
-    "self", "super",
+    "self", "super", "macro",
     # Types
     "type.generic", "type.same", "type.either", "type.tuple", "type.function", "type.class", "type.of", "type.member",
     "type.quoted", "type.custom", "type.self",
     # Bare names
     "reference", "reference.type", "reference.call", "reference.macro", "reference.super", "reference.new", "ignored",
     # Parsing
-    "reparse",
+    "reparse", "reparsed",
 }  # fmt: skip
 
 MARK = "mark."  # how the role starts of a pattern whose matches go to a framework's reader

@@ -127,11 +127,11 @@ def _bare_callee(lowering: Lowering, name: Node, scope: Scope) -> ExpressionId |
 
 
 def _record_macro_calls(draft: Draft) -> None:
-    """`println!()`. A macro's name is global, whatever is in scope."""
+    """`println!()`."""
     for match in draft.matches["reference.macro"]:
         name = match.node
         suffix = match.pattern.settings.get("suffix") or ""
-        macro = draft.add(e.Member(draft.global_namespace(), draft.text(name) + suffix, "callee"))
+        macro = draft.macro(draft.text(name) + suffix)
         draft.refer(name, draft.add(e.Call(macro, None)), "call", draft.scopes.at(name.start_byte), suffix)
 
 

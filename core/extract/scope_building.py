@@ -70,6 +70,7 @@ def _add_lambda(draft: Draft, match: QueryMatch) -> None:
 def _block_scopes(draft: Draft, scoped: ScopedDefinitions) -> list[Scope]:
     """The body of a definition needs no second scope."""
     taken = set(draft.scope_of)
+    taken.update(match.node.id for match in draft.matches["reparsed"])  # what a macro is given is defined around it
     taken.update(body.id for found in scoped.values() for body in found.captures.get("body", ()))
     blocks = []
     for match in draft.matches["scope"]:

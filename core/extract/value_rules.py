@@ -16,7 +16,7 @@ def lower_member(lowering: Lowering, match: QueryMatch, want: e.Want) -> Express
         receiver = e.UNKNOWN
     # shop::load: the left side is a type or a namespace, whatever values are in scope
     elif "path" in settings:
-        receiver = lowering.class_of(lowering.lower(captures["object"][0], "type"))
+        receiver = _path_start(lowering, lowering.lower(captures["object"][0], "type"))
     else:
         receiver = lowering.lower(captures["object"][0])
     name = lowering.draft.text(captures["name"][0])
@@ -32,6 +32,24 @@ def lower_member(lowering: Lowering, match: QueryMatch, want: e.Want) -> Express
     return member
 
 
+def _path_start(lowering: Lowering, instance: ExpressionId) -> ExpressionId:
+    """`Buffer::<8>::new` keeps its type arguments where they choose among extensions."""
+    draft = lowering.draft
+    written = draft.expressions[instance]
+    if draft.language.semantics.trait_impls and type(written) is e.InstanceOf and written.type_arguments:
+        return instance
+    return lowering.class_of(instance)
+
+
+def lower_macro(lowering: Lowering, match: QueryMatch, want: e.Want) -> ExpressionId:
+    """`money!(3)`."""
+    draft = lowering.draft
+    macro = draft.macro(draft.text(match.captures["name"][0]) + (match.pattern.settings.get("suffix") or ""))
+    listed = lowering.reparsed(match.captures["arguments"][0])
+    arguments = items(listed)[:MAX_OPTIONS] if listed else []
+    return lowering.add(e.Invocation(macro, lowering.lower_all(arguments)))
+
+
 def lower_call(lowering: Lowering, match: QueryMatch, want: e.Want) -> ExpressionId:
     """`load(path)`, `new Cart(items)`."""
     arguments = None
@@ -40,14 +58,18 @@ def lower_call(lowering: Lowering, match: QueryMatch, want: e.Want) -> Expressio
     call = lowering.invocation(match, arguments)
     # load<Cart>(path)
     if "type-arguments" in match.captures and match.pattern.role == "call":
-        type_arguments = items(match.captures["type-arguments"][0])
+        listed = items(match.captures["type-arguments"][0])
+        type_arguments = [each for each in listed if each.id not in lowering.ignored]
         return lowering.add(e.GenericCall(call, lowering.lower_all(type_arguments, "type")))
     return call
 
 
 def lower_same(lowering: Lowering, match: QueryMatch, want: e.Want) -> ExpressionId:
     """`(cart)`, `&cart`, `const Cart`."""
-    return lowering.lower(one(match.captures, "value"), want)
+    value = lowering.lower(one(match.captures, "value"), want)
+    if value and "borrowed" in match.pattern.settings:
+        return lowering.add(e.Borrowed(value))
+    return value
 
 
 def lower_cast(lowering: Lowering, match: QueryMatch, want: e.Want) -> ExpressionId:
@@ -73,7 +95,10 @@ def lower_tuple(lowering: Lowering, match: QueryMatch, want: e.Want) -> Expressi
 def lower_step(lowering: Lowering, match: QueryMatch, want: e.Want) -> ExpressionId:
     """`await cart`, `carts[0]`."""
     value = lowering.lower(one(match.captures, "value"))
-    return lowering.add(e.Step(value, match.pattern.settings["via"] or ""))
+    arguments = None
+    if "argument" in match.captures:
+        arguments = lowering.lower_all(match.captures["argument"])
+    return lowering.add(e.Step(value, match.pattern.settings["via"] or "", arguments))
 
 
 def lower_module(lowering: Lowering, match: QueryMatch, want: e.Want) -> ExpressionId:
@@ -122,6 +147,7 @@ VALUE_RULES: LoweringRules = {
     "member": lower_member,
     "call": lower_call,
     "new": lower_call,
+    "macro": lower_macro,
     "same": lower_same,
     "cast": lower_cast,
     "either": lower_either,

@@ -1,6 +1,7 @@
 """What is known of one file from its bytes alone: its definitions, its references, and their expressions."""
 
 from tokendiet.core.facts.definitions import (
+    BORROWED,
     CALLABLE_KINDS,
     CLASS_KINDS,
     CLASS_METHOD,
@@ -10,6 +11,7 @@ from tokendiet.core.facts.definitions import (
     HIDDEN,
     INJECTED,
     KINDS,
+    PLACEHOLDER,
     PRIVATE,
     PROPERTY,
     PROVIDER,
@@ -22,11 +24,13 @@ from tokendiet.core.facts.definitions import (
     Flags,
     Kind,
     Label,
+    macro_variables,
 )
 from tokendiet.core.facts.file import Alias, Facts, namespace_of, pack, qualified_names, unpack
 from tokendiet.core.facts.sites import Site, SiteKind, SitePacker
 
 __all__ = [
+    "BORROWED",
     "CALLABLE_KINDS",
     "CLASS_KINDS",
     "CLASS_METHOD",
@@ -36,6 +40,7 @@ __all__ = [
     "HIDDEN",
     "INJECTED",
     "KINDS",
+    "PLACEHOLDER",
     "PRIVATE",
     "PROPERTY",
     "PROVIDER",
@@ -53,6 +58,7 @@ __all__ = [
     "Site",
     "SiteKind",
     "SitePacker",
+    "macro_variables",
     "namespace_of",
     "pack",
     "qualified_names",

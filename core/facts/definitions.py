@@ -32,6 +32,8 @@ CLASS_METHOD: Final = 1 << 7  # its first parameter is the class
 CONDITIONAL: Final = 1 << 8  # only builds for other platforms have it
 PROVIDER: Final = 1 << 9  # a framework passes its result to parameters of its name
 INJECTED: Final = 1 << 10  # its parameters get the results of providers
+BORROWED: Final = 1 << 11  # an extension of a reference to its type, or a method that takes `self` by reference
+PLACEHOLDER: Final = 1 << 12  # an extension that stands for those which a macro's invocation generates
 
 # By the word with which a query sets them.
 FLAGS: dict[str, Flags] = {
@@ -44,6 +46,7 @@ FLAGS: dict[str, Flags] = {
     "hidden": HIDDEN,
     "provider": PROVIDER,
     "injected": INJECTED,
+    "borrowed": BORROWED,
 }
 
 
@@ -72,3 +75,8 @@ class Definition(msgspec.Struct, array_like=True, gc=False, omit_defaults=True):
     names: dict[str, list[ExpressionId]] | None = None  # what it binds: its members and imports
     wildcards: Expressions = ()  # the modules and objects whose every name it binds
     labels: tuple[Label, ...] = ()
+
+
+def macro_variables(definitions: list[Definition], macro: DefinitionId) -> list[str]:
+    """In the order of the arguments that they take. A macro's rules may each declare the same ones."""
+    return list(dict.fromkeys(definitions[index].name for index in definitions[macro].type_parameters))

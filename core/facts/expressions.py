@@ -164,6 +164,7 @@ class Step(_Node, frozen=True):
 
     value: ExpressionId
     step: str  # a key of the language's protocols, such as "await", "index" or "element"
+    arguments: Arguments = None  # for the method that performs it, such as the `0`
 
 
 class Item(_Node, frozen=True):
@@ -202,6 +203,27 @@ class Provided(_Node, frozen=True):
     function: DefinitionId
 
 
+class Borrowed(_Node, frozen=True):
+    """`&cart`, or a parameter of the type `&Cart`. Its value is the cart's."""
+
+    value: ExpressionId
+
+
+class Invocation(_Node, frozen=True):
+    """`money!(3)`: a use of a macro."""
+
+    macro: ExpressionId
+    arguments: Expressions
+
+
+class Generated(_Node, frozen=True):
+    """`CartId` in `id_type!(CartId)`: a definition of this file, if the macro defines what that argument names."""
+
+    invocation: ExpressionId
+    position: int
+    definition: DefinitionId
+
+
 Expression: TypeAlias = (
     Unknown
     | Null
@@ -229,4 +251,7 @@ Expression: TypeAlias = (
     | Expected
     | Parameter
     | Provided
+    | Borrowed
+    | Invocation
+    | Generated
 )

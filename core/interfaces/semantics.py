@@ -10,6 +10,7 @@ class Semantics(NamedTuple):
     namespaces: Literal["none", "flat", "nested"] = "none"  # "none" if modules are files
     merged_namesakes: bool = False  # a namespace's definitions of one name are one set, whichever files they are in
     explicit_exports: bool = False  # a module shows only what it exports
+    external_fallbacks: bool = True  # a name that only other platforms define means a library's on this one
 
     # Names that do not hide each other
     separate_calls: bool = False  # a variable and a function of the same name never hide each other
@@ -32,6 +33,7 @@ class Semantics(NamedTuple):
     generic_arity: bool = False  # `Box` and `Box<T>` are different classes
     scoped_extensions: bool = False  # an extension's methods count only where they are imported
     structural_interfaces: bool = False  # having an interface's methods is implementing it
+    trait_impls: bool = False  # a type's extensions may each have a method of one name, and types choose among them
     root_class: str = ""  # the prelude class that every class extends
     protocols: Mapping[str, tuple[str, ...]] = {}  # step -> the methods that perform it; "?name" may be absent
 

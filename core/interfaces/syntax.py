@@ -28,6 +28,13 @@ class WrittenType(NamedTuple):
     arguments: tuple[WrittenType, ...] = ()
 
 
+class MacroArgument(NamedTuple):
+    """One argument of a macro that stands among definitions."""
+
+    name: tree_sitter.Node | None = None  # if it is a name, or a type with one
+    is_type: bool = False  # going by its spelling
+
+
 class ScannedDefinition(NamedTuple):
     """What `Syntax.scan` finds defined."""
 
@@ -49,6 +56,7 @@ class Syntax(NamedTuple):
     prepare: Callable[[bytes], bytes] | None = None  # rewrites the source for the parser, keeping every offset
     read_imports: Callable[[tree_sitter.Node], Iterable[Import]] | None = None  # for `@import.custom`
     read_types: Callable[[tree_sitter.Node], Iterable[WrittenType]] | None = None  # for `@type.custom`
+    read_macro_arguments: Callable[[tree_sitter.Node], Sequence[MacroArgument]] | None = None  # for `@expansion`
     import_alias: Callable[[str], str] | None = None  # the name that importing a whole module binds
     identifiers: frozenset[str] = frozenset({"identifier", "type_identifier"})  # node types
     literals: Mapping[str, str] = {}  # node type -> the name of its type; "" for null

@@ -16,7 +16,7 @@ from tokendiet.core.interfaces.modules import (
     split_name,
 )
 from tokendiet.core.interfaces.semantics import Semantics
-from tokendiet.core.interfaces.syntax import Import, ScannedDefinition, Syntax, WrittenType
+from tokendiet.core.interfaces.syntax import Import, MacroArgument, ScannedDefinition, Syntax, WrittenType
 from tokendiet.core.interfaces.test_runs import (
     COMMON_TEST_PATHS,
     ROOT_TEST_PATHS,
@@ -37,6 +37,7 @@ __all__ = [
     "Check",
     "Import",
     "Language",
+    "MacroArgument",
     "MissingGrammar",
     "Module",
     "Modules",

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from tokendiet.core.plugins.language import Language, Semantics, Syntax
 from tokendiet.languages.rust.modules import RustModules
+from tokendiet.languages.rust.repairs import prepare
 from tokendiet.languages.rust.testing import MANIFESTS, TESTING
+from tokendiet.languages.rust.tokens import read_macro_arguments, read_number_type
 from tokendiet.languages.rust.tooling import TOOLING
 from tokendiet.languages.rust.uses import read_use
 
@@ -22,8 +24,11 @@ RUST = Language(
     prelude=HERE / "rust.prelude",
     tooling=TOOLING,
     syntax=Syntax(
+        prepare=prepare,
         read_imports=read_use,
-        identifiers=frozenset({"identifier", "type_identifier", "primitive_type", "shorthand_field_identifier"}),
+        read_types=read_number_type,
+        read_macro_arguments=read_macro_arguments,
+        identifiers=frozenset({"identifier", "type_identifier", "primitive_type", "shorthand_field_identifier", "metavariable"}),
         literals={
             "string_literal": "str",
             "raw_string_literal": "str",
@@ -35,9 +40,18 @@ RUST = Language(
         fingerprint=(HERE / "fingerprint.scm",),
     ),
     semantics=Semantics(
+        external_fallbacks=False,
         typed_arguments=True,
+        trait_impls=True,
         root_class="Any",
-        protocols={"element": ("?into_iter", "next", "unwrap"), "index": ("index",), "try": ("unwrap",)},
+        protocols={
+            "element": ("?into_iter", "next", "unwrap"),
+            "index": ("index",),
+            "try": ("unwrap",),
+            "add": ("?add",),
+            "sub": ("?sub",),
+            "mul": ("?mul",),
+        },
     ),
     testing=TESTING,
 )

@@ -16,6 +16,9 @@ class RustModules(Modules):
     def find(self, name: str, origin: str, nesting: Sequence[str]) -> Module | None:
         if name.startswith("mod "):
             return self._at(join(self._folder(origin), *nesting, name.removeprefix("mod ")))
+        if name.startswith("path "):  # #[path = "unix.rs"] mod imp;
+            file = join(posixpath.dirname(origin), *nesting, name.removeprefix("path "))
+            return Module((file,)) if file in self.tree.paths else None
         if name == "self":
             return Module((origin,), tuple(nesting))
         if name == "super":

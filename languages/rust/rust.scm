@@ -2,7 +2,11 @@
 (function_item name: (identifier) @name return_type: (_)? @type body: (_) @body) @definition.function
 (function_signature_item name: (_) @name return_type: (_)? @type (#set! declaration)) @definition.function
 ((attribute_item (attribute . (_) @_a)) @modifier (#match? @_a "(^|::)(test|bench|rstest)$") (#set! test) (#set! before "function_item"))
-((attribute_item) @conditional (#match? @conditional "^#.cfg.(not.(feature|unix)|windows)") (#set! before "function_item"))
+; repairs.py renames a `cfg` that does not hold.
+((attribute_item (attribute . (identifier) @_a)) @conditional (#any-of? @_a "off" "o") (#set! before))
+(declaration_list (_ name: (identifier) @name parameters: (parameters) @_p) @definition.function
+  (#not-match? @_p "^.\\s*(&\\s*('\\w+\\s+)?)?(mut\\s+)?self\\b") (#set! static))
+(function_item name: (_) @name parameters: (parameters . (self_parameter "&")) (#set! borrowed)) @definition.function
 (mod_item name: (_) @name body: (_) @body) @definition.namespace
 ((attribute_item) @modifier (#eq? @modifier "#[cfg(test)]") (#set! test) (#set! before "mod_item"))
 [(struct_item name: (_) @name body: (field_declaration_list)? @body) (union_item name: (_) @name body: (_) @body)] @definition.struct
@@ -10,10 +14,16 @@
 (enum_variant name: (_) @name) @definition.variant
 (trait_item name: (_) @name bounds: (_)? @supertypes body: (_) @body) @definition.trait
 (impl_item trait: (_)? @supertype type: (_) @owner) @definition.extension
+(impl_item type: (reference_type) (#set! borrowed)) @definition.extension
+(impl_item trait: (_) @supertype body: (_ (type_item name: (_) @_n type: (_) @argument)) (#eq? @_n "Item") (#match? @supertype "Iterator$"))
 (impl_item trait: (_) @_t body: (_ (type_item name: (_) @_n type: (_) @supertype)) (#match? @_t "Deref$") (#eq? @_n "Target"))
 (type_item name: (_) @name type: (_) @type) @definition.type
 (associated_type name: (_) @name bounds: (_)? @supertypes) @definition.type
 (macro_definition name: (_) @name (#set! suffix "!")) @definition.macro
+(token_binding_pattern name: (_) @name type: (_) @_k (#not-any-of? @_k "meta" "vis" "lifetime")) @definition.type-parameter
+(macro_rule right: (_) @return)
+(macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)] (token_tree) @arguments (#set! suffix "!")) @expansion
+(const_parameter name: (_) @name) @definition.type-parameter
 (field_declaration name: (_) @name type: (_) @type) @definition.field
 [(const_item name: (_) @name type: (_) @type) (static_item name: (_) @name type: (_) @type)] @definition.constant
 (type_parameter name: (_) @name bounds: (_)? @supertypes default_type: (_)? @type) @definition.type-parameter
@@ -22,10 +32,15 @@
 ; Scopes and locals
 (closure_expression return_type: (_)? @type) @lambda
 (closure_expression body: (_) @return)
+(function_item return_type: (_) body: (_) @return)
+(return_expression (_) @return)
 [(block) (match_arm) (if_expression) (while_expression) (for_expression)] @scope
-(parameter pattern: (_) @name type: (_) @type) @parameter
+(parameter pattern: (self) type: (_) @type (#set! receiver)) @parameter
+(parameter pattern: (_pattern) @name type: (_) @type) @parameter
 (closure_parameters (_pattern) @name @parameter)
 (ordered_field_declaration_list type: (_) @type @parameter)
+; The value says more than `Vec<_>` does.
+(let_declaration pattern: (_) @name type: (generic_type) @_t value: (_) @value (#eq? @_t "Vec<_>")) @local
 (let_declaration pattern: (_) @name type: (_)? @type value: (_)? @value) @local
 (let_condition pattern: (_) @name value: (_) @value) @local
 (for_expression pattern: (_) @name value: (_) @value (#set! via "element")) @local
@@ -41,21 +56,33 @@
 
 ; Imports
 (use_declaration argument: (_) @import.custom)
+((attribute_item (attribute (identifier) @_a value: (_ (string_content) @from))) . (attribute_item)* .
+  (mod_item name: (_) @alias !body) @import (#eq? @_a "path") (#set! prefix "path "))
 (mod_item name: (_) @from @alias !body (#set! prefix "mod ")) @import
 (extern_crate_declaration name: (_) @from alias: (_) @alias) @import
 
 ; Expressions
+(call_expression function: (generic_function function: (field_expression field: (_) @_f) type_arguments: (_ . (_) @argument))
+  (#eq? @_f "parse") (#set! type "Result")) @literal
+(call_expression function: (generic_function function: (field_expression field: (_) @_f) type_arguments: (_ . (_) @type))
+  (#any-of? @_f "collect" "sum" "product") (#not-eq? @type "Vec<_>")) @cast
+(call_expression function: (generic_function type_arguments: (_) @type-arguments) @callee arguments: (_) @arguments) @call
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
+; These traits make a value of whatever type is asked for.
+(call_expression function: (scoped_identifier path: (identifier) @inferred)
+  (#any-of? @inferred "Default" "From" "FromIterator" "Zero" "One")) @value
 (generic_function function: (_) @value) @same
 (struct_expression name: (_) @type) @cast
-(struct_expression name: (_) @object body: (_ (field_initializer field: (_) @name) @member))
+(struct_expression name: (_) @object body: (_ (field_initializer field: (_) @name value: (_) @value) @member))
 (macro_invocation macro: (identifier) @reference.macro (#set! suffix "!"))
 (macro_invocation (token_tree) @reparse)
-; The grammar misreads a type like `$name<T>`.
-(macro_rule right: (token_tree) @reparse (#not-match? @reparse "[$]\\w+<\\w"))
-(macro_invocation macro: (_) @_m (#eq? @_m "vec") (#set! type "Vec")) @literal
+(macro_rule right: (token_tree) @reparse)
+(source_file (expression_statement [(block) (tuple_expression) (parenthesized_expression) (array_expression)] @reparsed))
+(source_file (expression_statement (block (expression_statement (block) @reparsed))))
+(macro_invocation macro: (_) @_m (token_tree) @value (#any-of? @_m "vec" "dbg")) @same
 (macro_invocation macro: (_) @_m (#eq? @_m "format") (#set! type "String")) @literal
 (macro_invocation macro: (_) @_m (#any-of? @_m "panic" "unreachable" "todo" "unimplemented")) @literal
+(macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)] (token_tree) @arguments (#set! suffix "!")) @macro
 (field_expression value: (_) @object field: (_) @name) @member
 (scoped_identifier path: (_) @object name: (_) @name (#set! path)) @member
 (scoped_type_identifier path: (_) @object name: (_) @name (#set! path)) @member
@@ -64,21 +91,31 @@
 ; A pointer forwards to what it points to.
 (unary_expression "*" (unary_expression "*" (self))) @super
 (index_expression . (_) @value (range_expression)) @same
-(index_expression . (_) @value (#set! via "index")) @step
+(index_expression . (_) @value . (_) @argument (#set! via "index")) @step
+(binary_expression left: (_) @value operator: "+" right: (_) @argument (#set! via "add")) @step
+(binary_expression left: (_) @value operator: "-" right: (_) @argument (#set! via "sub")) @step
+(binary_expression left: (_) @value operator: "*" right: (_) @argument (#set! via "mul")) @step
+(binary_expression left: (_) @value operator: ["/" "%" "&" "|" "^" "<<" ">>"]) @same
+((reference_expression value: (_) @value) @same (#set! borrowed))
+([(integer_literal) (float_literal)] @cast @type (#match? @type "[iu](\\d+|size)$|^[^x]*f\\d+$"))
 (try_expression (_) @value (#set! via "try")) @step
 (type_cast_expression type: (_) @type) @cast
-([(reference_expression value: (_) @value) (unary_expression (_) @value) (parenthesized_expression (_) @value)
+([(unary_expression (_) @value) (parenthesized_expression (_) @value)
   (await_expression (_) @value) (unsafe_block (_) @value) (else_clause (_) @value) (block (_) @value .)
   (expression_statement (_) @value) (match_expression body: (_) @value) (match_arm value: (_) @value)] @same)
 (if_expression consequence: (_) @value alternative: (_) @value) @either
 (match_block) @either
 (tuple_expression) @tuple
 (array_expression . (_) @value (#set! type "Vec")) @literal
+((array_expression) @literal (#set! type "Vec"))
 (_expression/identifier) @reference
 (_ path: (identifier) @reference.type)
 
 ; Types
 ([(type_identifier) (identifier)] @type.self (#eq? @type.self "Self"))
+(parameter type: (reference_type type: (_) @value) @type.same (#set! borrowed))
+(type_arguments (integer_literal) @type.custom)
+([(integer_literal) (float_literal)] @type.custom (#match? @type.custom "[iuf](\\d+|size)$"))
 ([(reference_type type: (_) @value) (pointer_type type: (_) @value) (abstract_type trait: (_) @value) (dynamic_type trait: (_) @value)
   (bounded_type . (_) @value) (type_binding type: (_) @value) (bracketed_type (_) @value) (qualified_type type: (_) @value)] @type.same)
 ([(generic_type type: (_) @type type_arguments: (_) @arguments)

@@ -10,6 +10,7 @@ from tokendiet.core import facts as f
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.graph.resolve.cycle_cache import Table
 from tokendiet.core.graph.resolve.generics import generic_instance, with_arity
+from tokendiet.core.graph.resolve.macros import generated_parts
 from tokendiet.core.graph.resolve.values import Instance, Named, Value, options_of
 from tokendiet.core.graph.symbols import Symbol, Unit
 
@@ -83,7 +84,11 @@ class ClassParts:
         if symbol.unit.is_library:  # the table of definitions leaves the library out
             extensions = _extensions_in(symbol.unit) + extensions
         for extension in extensions:
-            if self.extended_by(extension) in declarations:
+            if self.extended_by(extension) not in declarations:
+                continue
+            if extension.definition.flags & f.PLACEHOLDER:
+                parts += generated_parts(self._resolver, extension, own)
+            else:
                 parts.append(self._in_terms_of(own, extension))
         return parts
 

@@ -121,7 +121,8 @@ class Guesses:
         if not bases or (len(bases) > 1 and unit.semantics.overloads):
             return None
         # It may itself override a foreign method, and then the call may be on any subclass of that method's class.
-        if self._has_foreign_base(owners[bases[-1]]):
+        overriding = bases[-1].container if unit.semantics.trait_impls else owners[bases[-1]]
+        if self._has_foreign_base(overriding):
             return None
         return bases[-1]
 

@@ -11,6 +11,7 @@ from tokendiet.core import facts as f
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import Want
 from tokendiet.core.graph.resolve.generics import substitute, substitution_of
+from tokendiet.core.graph.resolve.impls import for_receiver
 from tokendiet.core.graph.resolve.values import (
     EXTERNAL_RESULT,
     NULL,
@@ -126,6 +127,7 @@ class Members:
 
     def _of_instance(self, instance: Instance, name: str, want: Want, receiver: Value, depth: int) -> Value:
         found = _static_or_instance(self._resolver.class_members.find(instance, name, want, receiver), static=False)
+        found = self._for_receiver(found, instance)
         if type(found) is Named or depth > MAX_DELEGATION:
             return found
         # Rust: struct Id(u32); id.0
@@ -136,6 +138,11 @@ class Members:
         # Rust: boxed.total(), where `boxed` is a Box<Cart>
         if delegate := self._resolver.inheritance.mro(instance.symbol).delegate:
             return self.lookup(substitute(delegate, substitution_of(instance)), name, want, None, depth + 1)
+        return found
+
+    def _for_receiver(self, found: Value, receiver: Instance) -> Value:
+        if type(found) is Named and found.owners and receiver.symbol.unit.semantics.trait_impls:
+            return for_receiver(self._resolver, found, receiver) or External(found.symbols[0].name)
         return found
 
     def _of_union(self, receiver: Union, name: str, want: Want, origin: Unit | None, depth: int) -> Value:
@@ -194,13 +201,16 @@ class Members:
         found = _static_or_instance(self._resolver.class_members.find(instance, name, want, receiver), static=True)
         if found is None and symbol.kind in f.CALLABLE_KINDS:
             return UNNAMED_EXTERNAL
-        return found
+        return self._for_receiver(found, instance)
 
 
 def _prefer_own_extension(found: Named, around: Symbol) -> Named:
     """`impl Box<u8>` and `impl Box<u16>` may each have a `size`. Within one of them, `self.size` is its own."""
     implements_trait = bool(around.definition.supertypes)
-    if around.kind == "extension" and not implements_trait:
+    # Each `impl From<_>` has a `from`, and there the arguments choose. Else inherent methods have won already.
+    has_arguments = found.symbols[0].definition.flags & f.STATIC and found.symbols[0].definition.parameters
+    is_decisive = not implements_trait or (around.unit.semantics.trait_impls and not has_arguments)
+    if around.kind == "extension" and is_decisive:
         for position, owner in enumerate(found.owners):
             if owner.symbol is around:
                 return found.only(position)

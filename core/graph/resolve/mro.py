@@ -106,7 +106,7 @@ class Inheritance:
                 external_bases += inherited.external_bases
                 is_complete &= inherited.is_complete
         root = self._root_class(symbol.unit)
-        if root and root is not symbol:
+        if root and root is not symbol and symbol.kind != "macro":
             ancestors.append(Instance(root))
         types = (*parts, *_without_repeats(ancestors)[:MAX_ANCESTORS])
         return Mro(types, len(parts), tuple(dict.fromkeys(external_bases)), is_complete)

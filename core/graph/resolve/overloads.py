@@ -15,6 +15,7 @@ from tokendiet.core.graph.resolve.argument_scores import EXACT, is_library_array
 from tokendiet.core.graph.resolve.arguments import match_arguments, match_or_take_in_order
 from tokendiet.core.graph.resolve.callables import as_function
 from tokendiet.core.graph.resolve.generics import member_substitution, substitute_all
+from tokendiet.core.graph.resolve.impls import for_arguments
 from tokendiet.core.graph.resolve.values import NULL, External, Function, Instance, Named, Value, unwrap_self
 from tokendiet.core.graph.symbols import Symbol, Unit
 
@@ -53,6 +54,8 @@ def resolve_overload(resolver: Resolver, unit: Unit, callee: Named, arguments: A
     functions = {position: symbol for position, symbol in enumerate(callee.symbols) if symbol.kind in f.CALLABLE_KINDS}
     if not functions:
         return Choice(0)
+    if unit.semantics.trait_impls and callee.owners:
+        return Choice(min(for_arguments(resolver, unit, callee, arguments), default=0))
     viable = _viable(resolver, unit, functions, arguments)
     if not viable:
         return Choice(min(functions), is_sure=len(functions) == 1, fits=False)

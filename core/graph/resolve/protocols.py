@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tokendiet.core import facts as f
+from tokendiet.core.facts.expressions import Arguments
 from tokendiet.core.graph.resolve.calls import call_result
 from tokendiet.core.graph.resolve.values import (
     EXTERNAL_RESULT,
@@ -24,18 +25,18 @@ if TYPE_CHECKING:
     from tokendiet.core.graph.resolve.resolver import Resolver
 
 
-def take_step(resolver: Resolver, unit: Unit, value: Value, step: str) -> Value:
+def take_step(resolver: Resolver, unit: Unit, value: Value, step: str, arguments: Arguments = None) -> Value:
     """What a step such as "element", "index" or "await" gives."""
     if value is None:
         return None
     if type(value) is Union:
-        return map_union(value, lambda option: take_step(resolver, unit, option, step))
+        return map_union(value, lambda option: take_step(resolver, unit, option, step, arguments))
     if type(value) is Tuple:
         return _of_tuple(value, step)
     if type(value) is External:
         return _of_external(value, step)
     if step in unit.semantics.protocols:
-        return _by_methods(resolver, unit, value, step)
+        return _by_methods(resolver, unit, value, step, arguments)
     return _without_methods(resolver, unit, value, step)
 
 
@@ -55,7 +56,7 @@ def _of_external(value: External, step: str) -> Value:
     return value.arguments[0]
 
 
-def _by_methods(resolver: Resolver, unit: Unit, value: Value, step: str) -> Value:
+def _by_methods(resolver: Resolver, unit: Unit, value: Value, step: str, arguments: Arguments) -> Value:
     """`for cart in carts` gives `carts.__iter__().__next__()`."""
     result = value
     for name in unit.semantics.protocols[step]:
@@ -69,7 +70,7 @@ def _by_methods(resolver: Resolver, unit: Unit, value: Value, step: str) -> Valu
         if member.symbols[0].kind in f.VALUE_KINDS:
             result = resolver.read(member)
         else:
-            result = call_result(resolver, unit, member, None)
+            result = call_result(resolver, unit, member, arguments)
         if result is None or type(result) is External:
             break
     return result

@@ -14,6 +14,7 @@ from tokendiet.core.graph.resolve.calls import singleton_call_method
 from tokendiet.core.graph.resolve.generics import with_arity
 from tokendiet.core.graph.resolve.guesses import Guesses
 from tokendiet.core.graph.resolve.guesses_from_tags import guess_from_tags
+from tokendiet.core.graph.resolve.impls import for_arguments, for_borrowing
 from tokendiet.core.graph.resolve.overloads import resolve_overload
 from tokendiet.core.graph.resolve.resolver import Resolver
 from tokendiet.core.graph.resolve.values import (
@@ -30,6 +31,7 @@ from tokendiet.core.graph.resolve.values import (
 from tokendiet.core.graph.symbols import Symbol, Unit
 
 MAX_ALIAS_DEPTH = 6
+MAX_TIED = 12  # methods that a call is shown to perhaps mean
 
 Targets = dict[Symbol, Confidence]
 
@@ -47,6 +49,7 @@ class Selection(Struct):
 
     symbols: list[Symbol]
     is_sure: bool = True
+    is_tied: bool = False  # it means just one of them, and nothing says which
 
 
 class ReferenceResolver:
@@ -59,7 +62,7 @@ class ReferenceResolver:
         if unit.language.syntax.tags:
             return _as_likely(guess_from_tags(self._resolver.snapshot, self.guesses, unit, expression))
         reference = _reference_at(unit, expression)
-        value = self._resolver.evaluate(unit, reference.subject)
+        value = self._resolver.evaluate_callee(unit, reference.subject, reference.arguments)
         if value is None or type(value) is External:
             return self._guess(reference, value)
         if reference.type_arguments is not None and type(value) is Named:
@@ -161,14 +164,25 @@ class ReferenceResolver:
     def _select_callee(self, reference: Reference, callee: Named) -> Selection:
         if reference.unit.semantics.overloads:
             return self._select_overload(reference, callee)
+        if reference.unit.semantics.trait_impls and callee.owners:
+            return self._select_impl(reference, callee)
         symbols = _prefer_bodies(callee.symbols)
         if len(symbols) == 1:
             return Selection(symbols)
         if not callee.owners:
             return Selection(symbols, is_sure=len({symbol.path for symbol in symbols}) == 1)
-        # Rust: two traits of one type may each have a method of the name
+        # Two parts of one class may each have a method of the name.
         has_one_owner = len({symbol.container for symbol in symbols}) == 1
         return Selection(symbols[:1], is_sure=has_one_owner or symbols[0].kind in f.VALUE_KINDS)
+
+    def _select_impl(self, reference: Reference, callee: Named) -> Selection:
+        unit = reference.unit
+        methods = [callee.symbols[each] for each in for_arguments(self._resolver, unit, callee, reference.arguments)]
+        methods = list(dict.fromkeys(methods))  # a macro may have been invoked twice for one type
+        if len(methods) <= 1:
+            return Selection(methods)
+        methods = for_borrowing(unit, reference.subject, reference.arguments, methods)
+        return Selection(methods[:MAX_TIED], is_sure=False, is_tied=len(methods) > 1)
 
     def _select_overload(self, reference: Reference, callee: Named) -> Selection:
         """Nothing is selected if the call must mean an overload that the repository does not have."""
@@ -210,7 +224,8 @@ def _as_likely(guess: Symbol | None) -> Targets | None:
 def _confidence_in(symbol: Symbol, selection: Selection, so_far: Confidence) -> Confidence:
     flags = symbol.definition.flags
     # C: #ifdef _WIN32, then #define open _open. On this platform the name means a library's function.
-    if flags & f.CONDITIONAL and (flags & f.DECLARATION or symbol.kind != "function"):
+    is_absent = flags & f.CONDITIONAL and (flags & f.DECLARATION or symbol.kind != "function")
+    if selection.is_tied or (is_absent and symbol.unit.semantics.external_fallbacks):
         return NAME_MATCH
     if selection.is_sure:
         return so_far

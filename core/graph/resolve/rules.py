@@ -10,6 +10,7 @@ from tokendiet.core.graph.resolve.callables import as_function
 from tokendiet.core.graph.resolve.calls import call_result, new_instance
 from tokendiet.core.graph.resolve.expected_types import expected_type
 from tokendiet.core.graph.resolve.framework_members import FRAMEWORK_STEPS
+from tokendiet.core.graph.resolve.macros import generated_type, macro_value
 from tokendiet.core.graph.resolve.patterns import pattern_field, unpacked_item
 from tokendiet.core.graph.resolve.protocols import take_step
 from tokendiet.core.graph.resolve.providers import nearest_provider
@@ -91,13 +92,25 @@ def _provided(resolver: Resolver, unit: Unit, node: e.Provided) -> Value:
     return nearest_provider(resolver, unit.symbol(node.function), node.name)
 
 
+# Rust: id_type!(CartId), for `CartId`
+@rule(e.Generated)
+def _generated(resolver: Resolver, unit: Unit, node: e.Generated) -> Value:
+    return generated_type(resolver, unit, node)
+
+
 # Calls
+
+
+# Rust: money!(3)
+@rule(e.Invocation)
+def _invocation(resolver: Resolver, unit: Unit, node: e.Invocation) -> Value:
+    return macro_value(resolver, unit, node)
 
 
 # Python: load(path)
 @rule(e.Call)
 def _call(resolver: Resolver, unit: Unit, node: e.Call) -> Value:
-    return call_result(resolver, unit, resolver.infer_callee(unit, node.callee), node.arguments)
+    return call_result(resolver, unit, resolver.infer_callee(unit, node.callee, node.arguments), node.arguments)
 
 
 # TypeScript: load<Cart>(path)
@@ -105,7 +118,7 @@ def _call(resolver: Resolver, unit: Unit, node: e.Call) -> Value:
 def _generic_call(resolver: Resolver, unit: Unit, node: e.GenericCall) -> Value:
     call = unit.facts.expressions[node.call]
     assert type(call) is e.Call
-    callee = resolver.infer_callee(unit, call.callee)
+    callee = resolver.infer_callee(unit, call.callee, call.arguments)
     return call_result(resolver, unit, callee, call.arguments, resolver.infer_all(unit, node.type_arguments))
 
 
@@ -189,6 +202,12 @@ def _super(resolver: Resolver, unit: Unit, node: e.Super) -> Value:
     return None
 
 
+# Rust: &cart
+@rule(e.Borrowed)
+def _borrowed(resolver: Resolver, unit: Unit, node: e.Borrowed) -> Value:
+    return resolver.evaluate(unit, node.value)
+
+
 # Java: null
 @rule(e.Null)
 def _null(resolver: Resolver, unit: Unit, node: e.Null) -> Value:
@@ -240,7 +259,7 @@ def _step(resolver: Resolver, unit: Unit, node: e.Step) -> Value:
     value = resolver.infer(unit, node.value)
     if node.step.startswith(FRAMEWORK_STEPS):
         return resolver.frameworks.step(value, node.step, unit)
-    return take_step(resolver, unit, value, node.step)
+    return take_step(resolver, unit, value, node.step, node.arguments)
 
 
 # Python: cart, total = pair

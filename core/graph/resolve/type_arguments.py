@@ -8,7 +8,8 @@ from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Arguments
 from tokendiet.core.graph.resolve.arguments import match_or_take_in_order
 from tokendiet.core.graph.resolve.callables import as_function
-from tokendiet.core.graph.resolve.generics import Substitution, member_substitution, type_parameters
+from tokendiet.core.graph.resolve.generics import SELF_TYPE, Substitution, member_substitution, type_parameters
+from tokendiet.core.graph.resolve.impls import created_type
 from tokendiet.core.graph.resolve.values import (
     NULL,
     External,
@@ -48,7 +49,10 @@ def call_substitution(
         extended = resolver.declared_type(callee.owners[position].symbol)
         from_receiver.unify(extended, unwrap_self(callee.receiver))
     from_arguments = infer_type_arguments(resolver, unit, function, unsolved, arguments)
-    return of_class | from_arguments | from_receiver.solved
+    solved = of_class | from_arguments | from_receiver.solved
+    if callee.owners and unit.semantics.trait_impls:
+        solved[SELF_TYPE] = created_type(resolver, callee, position, solved)
+    return solved
 
 
 def infer_type_arguments(

@@ -24,6 +24,11 @@ class Named(Struct, frozen=True):
         """One of several members."""
         return Named((self.symbols[position],), (self.owners[position],), self.receiver)
 
+    def among(self, positions: list[int]) -> Named:
+        """Some of several members."""
+        symbols = tuple([self.symbols[position] for position in positions])
+        return Named(symbols, tuple([self.owners[position] for position in positions]), self.receiver)
+
     @property
     def instance_of_class(self) -> Value:
         """For a class that was taken from an instance, as `cls` is from `self`, that instance."""
