@@ -45,11 +45,6 @@ CALLABLE_ITEMS = ("function_item", "function_signature_item", "struct_item")
 FORWARDING = ("into", "try_into", "to_string", "parse")
 
 
-class Source(NamedTuple):
-    root: Node
-    lines: list[bytes]
-
-
 class CallSite(NamedTuple):
     name: str
     at: Position
@@ -102,7 +97,7 @@ def truth_of(server: LanguageServer, root: Path, file: Path, own_files: set[Path
         ]
         key = NameOnLine(site.name, site.at.line)
         targets.setdefault(key, []).extend(accepted)
-        is_external = bool(found) and not own
+        is_external = bool(found) and not own and not any(map(is_macro, found))
         if not accepted and not is_external:
             unjudged.add(key)
 
@@ -113,10 +108,9 @@ def truth_of(server: LanguageServer, root: Path, file: Path, own_files: set[Path
 
 
 def call_sites(file: Path) -> Iterator[CallSite]:
-    source = parse(file)
-    for name in called_names(source.root):
+    for name in called_names(parse(file)):
         row, offset = name.start_point
-        yield CallSite(text_of(name), Position(file, row + 1, utf16_column(source.lines[row], offset)))
+        yield CallSite(text_of(name), Position(file, row + 1, utf16_column(lines_of(file)[row], offset)))
 
 
 def called_names(root: Node) -> Iterator[Node]:
@@ -149,7 +143,7 @@ def called_among_tokens(tokens: list[Node]) -> Iterator[Node]:
 def accepted_lines(server: LanguageServer, site: CallSite, target: Position) -> list[int]:
     """The lines that an edge may point to, if the target is a function, a tuple struct or a variant."""
     start = (target.line - 1, target.column)
-    name = parse(target.file).root.descendant_for_point_range(start, (target.line - 1, target.column + 1))
+    name = parse(target.file).descendant_for_point_range(start, (target.line - 1, target.column + 1))
     if name is None or name.parent is None or target == site.at:
         return []
     is_namesake = text_of(name) == site.name
@@ -171,14 +165,23 @@ def line_of_enum(variant: Node) -> Iterator[int]:
         yield name.start_point[0] + 1
 
 
+def is_macro(target: Position) -> bool:
+    """In code that `cfg` turns off, a call of a local `test()` is taken for the built-in attribute."""
+    return re.match(rb"\s*(pub )?macro ", lines_of(target.file)[target.line - 1]) is not None
+
+
 def is_function(server: LanguageServer, site: CallSite) -> bool:
     return re.search(rf"\bfn {site.name}\b", str(server.ask("hover", [site.at]))) is not None
 
 
 @cache
-def parse(file: Path) -> Source:
-    text = file.read_bytes()
-    return Source(Parser(Language(tree_sitter_rust.language())).parse(text).root_node, text.split(b"\n"))
+def parse(file: Path) -> Node:
+    return Parser(Language(tree_sitter_rust.language())).parse(file.read_bytes()).root_node
+
+
+@cache
+def lines_of(file: Path) -> list[bytes]:
+    return file.read_bytes().split(b"\n")
 
 
 def text_of(node: Node) -> str:

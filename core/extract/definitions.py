@@ -103,7 +103,7 @@ class Definitions:
         if name and _binds_its_name(found):
             if is_member:
                 self._bind_member(found, parent, name, expression)
-            else:
+            elif not (draft.definitions[index].flags & f.CONDITIONAL and name in outer.locals):
                 outer.bind(name, Binding(scope.start, expression, is_variable=False))
         # static int Total(this Cart cart)
         if extended := one(found.captures, "extended"):

@@ -1,5 +1,8 @@
 """Binds a file's imports and exports."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from tokendiet.core.extract.captures import QueryMatch, one
@@ -13,6 +16,11 @@ from tokendiet.core.interfaces.modules import split_name
 from tokendiet.core.interfaces.syntax import Import
 
 
+class MatchedImport(NamedTuple):
+    imported: Import
+    match: QueryMatch
+
+
 def read_package(draft: Draft) -> None:
     """`package shop.carts`."""
     clauses = draft.matches["package"]
@@ -22,18 +30,29 @@ def read_package(draft: Draft) -> None:
 
 
 def bind_imports(draft: Draft) -> None:
+    for_other_platforms = []
+    for found in _imports(draft):
+        if _is_last_resort(draft, found.match):
+            for_other_platforms.append(found)
+        else:
+            _bind(draft, found.imported, found.match)
+    for found in for_other_platforms:
+        _bind(draft, found.imported, found.match)
+
+
+def _imports(draft: Draft) -> Iterator[MatchedImport]:
     seen: set[NodeId] = set()  # several patterns may match one import
-    for match in _this_platform_first(draft, draft.matches["import"] + draft.matches["import.all"]):
+    for match in draft.matches["import"] + draft.matches["import.all"]:
         subject = one(match.captures, "name") or one(match.captures, "from") or match.node
         bound = one(match.captures, "alias") or subject
         if bound.id not in seen:
             seen.update((bound.id, subject.id))
-            _bind(draft, _read(draft, match), match)
+            yield MatchedImport(_read(draft, match), match)
             _claim_aliases(draft, match)
     if read_imports := draft.language.syntax.read_imports:
-        for match in _this_platform_first(draft, draft.matches["import.custom"]):
+        for match in draft.matches["import.custom"]:
             for imported in read_imports(match.node):
-                _bind(draft, imported, match)
+                yield MatchedImport(imported, match)
 
 
 def bind_exports(lowering: Lowering) -> None:
@@ -49,12 +68,6 @@ def bind_exports(lowering: Lowering) -> None:
         _claim_aliases(draft, match)
         if token := lowering.name_of(value):
             draft.refer(token, expression, "import", draft.top)
-
-
-def _this_platform_first(draft: Draft, imports: list[QueryMatch]) -> list[QueryMatch]:
-    if draft.language.semantics.external_fallbacks:
-        return imports
-    return sorted(imports, key=lambda match: _is_last_resort(draft, match))
 
 
 def _is_last_resort(draft: Draft, match: QueryMatch) -> bool:

@@ -28,7 +28,9 @@ RUST = Language(
         read_imports=read_use,
         read_types=read_number_type,
         read_macro_arguments=read_macro_arguments,
-        identifiers=frozenset({"identifier", "type_identifier", "primitive_type", "shorthand_field_identifier", "metavariable"}),
+        identifiers=frozenset(
+            {"identifier", "type_identifier", "primitive_type", "shorthand_field_identifier", "metavariable"}
+        ),
         literals={
             "string_literal": "str",
             "raw_string_literal": "str",
@@ -48,6 +50,7 @@ RUST = Language(
             "element": ("?into_iter", "next", "unwrap"),
             "index": ("index",),
             "try": ("unwrap",),
+            "deref": ("deref",),
             "add": ("?add",),
             "sub": ("?sub",),
             "mul": ("?mul",),

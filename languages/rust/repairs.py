@@ -112,7 +112,7 @@ def _rename_variables(source: bytes, prepared: bytearray, body: Group, fragments
         fragment = fragments.get(variable[1])
         if variable[1] == b"crate":
             prepared[variable.start()] = ord(" ")
-        elif fragment in (b"vis", b"item"):
+        elif fragment in (b"vis", b"item") or (fragment == b"tt" and source.endswith(b"$(", 0, variable.start())):
             _blank(prepared, variable.start(), variable.end())
         elif fragment == b"lifetime":
             prepared[variable.start()] = ord("'")

@@ -16,7 +16,6 @@
 (impl_item trait: (_)? @supertype type: (_) @owner) @definition.extension
 (impl_item type: (reference_type) (#set! borrowed)) @definition.extension
 (impl_item trait: (_) @supertype body: (_ (type_item name: (_) @_n type: (_) @argument)) (#eq? @_n "Item") (#match? @supertype "Iterator$"))
-(impl_item trait: (_) @_t body: (_ (type_item name: (_) @_n type: (_) @supertype)) (#match? @_t "Deref$") (#eq? @_n "Target"))
 (type_item name: (_) @name type: (_) @type) @definition.type
 (associated_type name: (_) @name bounds: (_)? @supertypes) @definition.type
 (macro_definition name: (_) @name (#set! suffix "!")) @definition.macro
@@ -106,6 +105,7 @@
 (if_expression consequence: (_) @value alternative: (_) @value) @either
 (match_block) @either
 (tuple_expression) @tuple
+(range_expression . (_) @value (#set! type "Iterator")) @literal
 (array_expression . (_) @value (#set! type "Vec")) @literal
 ((array_expression) @literal (#set! type "Vec"))
 (_expression/identifier) @reference

@@ -46,10 +46,16 @@ def as_function(resolver: Resolver, value: Value) -> Function | None:
     return None
 
 
+def signature_of_bound(resolver: Resolver, declared: Value) -> Function | None:
+    """`Fn(Cart) -> Money`, for a type parameter that has this bound."""
+    if type(declared) is Instance and declared.symbol.kind == "type-parameter":
+        return as_function(resolver, union(_bounds(resolver, declared.symbol)))
+    return None
+
+
 def _instance_as_function(resolver: Resolver, instance: Instance) -> Function | None:
-    # Rust: F: Fn(Cart) -> Money
     if instance.symbol.kind == "type-parameter":
-        return as_function(resolver, union(_bounds(resolver, instance.symbol)))
+        return signature_of_bound(resolver, instance)
     method = operator_method(resolver, instance, "call") or _abstract_method(resolver, instance)
     return as_function(resolver, method)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Arguments
-from tokendiet.core.graph.resolve.callables import constructors_of, operator_method
+from tokendiet.core.graph.resolve.callables import constructors_of, operator_method, signature_of_bound
 from tokendiet.core.graph.resolve.generics import substitute, substitution_of, type_parameters
 from tokendiet.core.graph.resolve.overloads import overload_position, resolve_overload
 from tokendiet.core.graph.resolve.type_arguments import call_substitution, infer_type_arguments
@@ -114,5 +114,8 @@ def _called_instead(resolver: Resolver, callee: Value) -> Value:
         if type(exported) is ModuleValue:  # modules may export each other in a circle
             return None
         return exported
+    # Rust: make(), where `make` has the type `F: Fn() -> Cart`
+    if signature := signature_of_bound(resolver, callee):
+        return signature
     # Python: handler(request), where its class has __call__
     return operator_method(resolver, callee, "call")

@@ -86,6 +86,9 @@ class ClassParts:
         for extension in extensions:
             if self.extended_by(extension) not in declarations:
                 continue
+            # impl<T: Total> Total for &T: within it, a `T` is not the reference
+            if extension.definition.flags & f.BORROWED and symbol.kind == "type-parameter":
+                continue
             if extension.definition.flags & f.PLACEHOLDER:
                 parts += generated_parts(self._resolver, extension, own)
             else:

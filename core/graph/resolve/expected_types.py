@@ -8,7 +8,7 @@ from tokendiet.core import facts as f
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import ExpressionId, Expressions
 from tokendiet.core.graph.resolve.arguments import match_arguments
-from tokendiet.core.graph.resolve.callables import as_function, constructors_of, operator_method
+from tokendiet.core.graph.resolve.callables import as_function, constructors_of, operator_method, signature_of_bound
 from tokendiet.core.graph.resolve.generics import substitute
 from tokendiet.core.graph.resolve.overloads import overload_position
 from tokendiet.core.graph.resolve.type_arguments import call_substitution
@@ -77,4 +77,7 @@ def _of_definition(resolver: Resolver, unit: Unit, callee: Named, arguments: Exp
     is_trailing_lambda = position == len(arguments) - 1 and type(unit.facts.expressions[arguments[-1]]) is e.Function
     if is_trailing_lambda and as_function(resolver, declared) is None:
         declared = resolver.infer(function.unit, parameters[-1])
-    return substitute(declared, call_substitution(resolver, unit, callee, overload, arguments))
+    return substitute(
+        signature_of_bound(resolver, declared) or declared,
+        call_substitution(resolver, unit, callee, overload, arguments),
+    )

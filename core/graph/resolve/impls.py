@@ -146,7 +146,15 @@ def _fit_of_arguments(resolver: Resolver, unit: Unit, callee: Named, position: i
         return Fit.NONE
     declared = resolver.infer_all(method.unit, method.definition.parameters)
     parameters = substitute_all(declared, member_substitution(callee, position))
-    return fit_of_all(parameters, resolver.infer_all(unit, arguments))
+    return fit_of_all(tuple(map(_unless_trait, parameters)), resolver.infer_all(unit, arguments))
+
+
+def _unless_trait(parameter: Value) -> Value:
+    """`impl Priced` takes values of many types."""
+    symbol = class_of(parameter)
+    if symbol and symbol.kind == "trait" and not symbol.unit.is_library:
+        return None
+    return parameter
 
 
 def _without_self(method: Symbol, arguments: Expressions) -> Expressions:

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from tokendiet.core import facts as f
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import Want
+from tokendiet.core.graph.resolve.callables import operator_method
+from tokendiet.core.graph.resolve.calls import call_result
 from tokendiet.core.graph.resolve.generics import substitute, substitution_of
 from tokendiet.core.graph.resolve.impls import for_receiver
 from tokendiet.core.graph.resolve.values import (
@@ -27,7 +29,9 @@ from tokendiet.core.graph.resolve.values import (
     Union,
     Value,
     at_position,
+    class_of,
     union,
+    unwrap_self,
 )
 from tokendiet.core.graph.symbols import Symbol, Unit
 
@@ -64,6 +68,8 @@ class Members:
         found = self.lookup(receiver, name, want, origin)
         if origin.member and type(found) is Named and type(receiver) is Instance and receiver.symbol.unit.is_library:
             found = self._in_sight(found, origin) or External(name)
+        if origin.semantics.trait_impls and want == "callee" and _may_need_blanket_impl(receiver, found, name):
+            found = self._resolver.blanket_impls.method(origin, receiver, name) or found
         if self._resolver.frameworks.by_family:
             return self._resolver.frameworks.add_to(found, receiver, name, want, origin)
         return found
@@ -119,7 +125,7 @@ class Members:
         if type(receiver) is Super:
             instance = receiver.instance
             found = self._resolver.class_members.find(instance, name, want, Self(instance), inherited_only=True)
-            return _static_or_instance(found, static=False)
+            return self._behind_pointer(instance, name, want, depth) or _static_or_instance(found, static=False)
         # Rust: pair.0
         if type(receiver) is Tuple and name.isdigit():
             return at_position(receiver.items, int(name))
@@ -138,7 +144,18 @@ class Members:
         # Rust: boxed.total(), where `boxed` is a Box<Cart>
         if delegate := self._resolver.inheritance.mro(instance.symbol).delegate:
             return self.lookup(substitute(delegate, substitution_of(instance)), name, want, None, depth + 1)
-        return found
+        return self._behind_pointer(instance, name, want, depth) or found
+
+    def _behind_pointer(self, pointer: Instance, name: str, want: Want, depth: int) -> Value:
+        """Rust's `handle.total()`, after `impl Deref for Handle { type Target = Cart; }`."""
+        methods = pointer.symbol.unit.semantics.protocols.get("deref")
+        if not methods or want == "type" or name in methods:
+            return None
+        method = operator_method(self._resolver, pointer, "deref")
+        if method is None or method.symbols[0].unit.is_library:
+            return None
+        target = call_result(self._resolver, pointer.symbol.unit, method, None)
+        return self.lookup(target, name, want, None, depth + 1)
 
     def _for_receiver(self, found: Value, receiver: Instance) -> Value:
         if type(found) is Named and found.owners and receiver.symbol.unit.semantics.trait_impls:
@@ -204,17 +221,31 @@ class Members:
         return self._for_receiver(found, instance)
 
 
+def _may_need_blanket_impl(receiver: Value, found: Value, name: str) -> bool:
+    """Of a foreign or unknown type not all methods are known, so there the name must be of several words."""
+    if found is not None and type(found) is not External:
+        return False
+    own_class = class_of(unwrap_self(receiver))
+    return "_" in name or (own_class is not None and not own_class.unit.is_library)
+
+
 def _prefer_own_extension(found: Named, around: Symbol) -> Named:
     """`impl Box<u8>` and `impl Box<u16>` may each have a `size`. Within one of them, `self.size` is its own."""
-    implements_trait = bool(around.definition.supertypes)
-    # Each `impl From<_>` has a `from`, and there the arguments choose. Else inherent methods have won already.
-    has_arguments = found.symbols[0].definition.flags & f.STATIC and found.symbols[0].definition.parameters
-    is_decisive = not implements_trait or (around.unit.semantics.trait_impls and not has_arguments)
-    if around.kind == "extension" and is_decisive:
+    if around.kind == "extension" and not _leaves_choice_to_arguments(around, found.symbols[0]):
         for position, owner in enumerate(found.owners):
             if owner.symbol is around:
                 return found.only(position)
     return found
+
+
+def _leaves_choice_to_arguments(extension: Symbol, member: Symbol) -> bool:
+    """Within `impl From<u8> for Money`, `Self::from` may well be that of `impl From<u16>`."""
+    if not extension.definition.supertypes:
+        return False
+    if not extension.unit.semantics.trait_impls:
+        return True
+    trait = extension.unit.facts.expressions[extension.definition.supertypes[0]]
+    return type(trait) is e.InstanceOf and bool(trait.type_arguments) and bool(member.definition.parameters)
 
 
 def _static_or_instance(found: Value, *, static: bool) -> Value:

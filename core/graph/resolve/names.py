@@ -144,6 +144,9 @@ def _merge(unit: Unit, values: list[Value], want: Want) -> Value:
         return union(values)
     definitions = _merge_definitions(unit, named, want)
     others = [value for value in values if type(value) is not Named]
+    # Rust: #[cfg(windows)] fn open() {}, beside #[cfg(unix)] use libc::open;
+    if others and definitions and not unit.semantics.external_fallbacks and _is_for_other_platforms(definitions):
+        return union(others)
     module = next((value for value in others if type(value) is ModuleValue), None)
     if module is None:
         return definitions or union(others)
@@ -153,6 +156,10 @@ def _merge(unit: Unit, values: list[Value], want: Want) -> Value:
     if want == "import":
         return union([definitions, module])
     return definitions
+
+
+def _is_for_other_platforms(definitions: Named) -> bool:
+    return all(symbol.definition.flags & f.CONDITIONAL for symbol in definitions.symbols)
 
 
 def _merge_definitions(unit: Unit, named: list[Named], want: Want) -> Named | None:

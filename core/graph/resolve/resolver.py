@@ -4,6 +4,7 @@ from functools import partial
 
 from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Arguments, ExpressionId, Expressions
+from tokendiet.core.graph.resolve.blanket_impls import BlanketImpls
 from tokendiet.core.graph.resolve.calls import call_result
 from tokendiet.core.graph.resolve.class_members import ClassMembers
 from tokendiet.core.graph.resolve.class_parts import ClassParts
@@ -41,6 +42,7 @@ class Resolver:
         self.class_parts = ClassParts(self)
         self.inheritance = Inheritance(self)
         self.scoped_extensions = ScopedExtensions(self)
+        self.blanket_impls = BlanketImpls(self)
         self.frameworks = FrameworkMembers(self)
         self._declared_types: Table = {}
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Arguments
 from tokendiet.core.graph.resolve.arguments import match_or_take_in_order
-from tokendiet.core.graph.resolve.callables import as_function
+from tokendiet.core.graph.resolve.callables import as_function, signature_of_bound
 from tokendiet.core.graph.resolve.generics import SELF_TYPE, Substitution, member_substitution, type_parameters
 from tokendiet.core.graph.resolve.impls import created_type
 from tokendiet.core.graph.resolve.values import (
@@ -40,7 +40,7 @@ def call_substitution(
     # Rust: Box::new(cart), where the arguments must also decide the class's type parameters
     if callee.owners and function.definition.flags & f.STATIC:
         class_parameters = type_parameters(function.container)
-        unsolved = own_parameters + [each for each in class_parameters if of_class.get(each) in (None, Instance(each))]
+        unsolved = own_parameters + [each for each in class_parameters if _is_open(each, of_class, callee)]
     if not unsolved:
         return of_class
     # Kotlin: fun <T> List<T>.second(): T
@@ -55,6 +55,13 @@ def call_substitution(
     return solved
 
 
+def _is_open(parameter: Symbol, of_class: Substitution, callee: Named) -> bool:
+    """Whether the receiver says nothing of a type parameter of the class, or of its extension."""
+    if type(callee.receiver) is Instance and not callee.receiver.arguments and parameter.container.kind == "extension":
+        return True
+    return of_class.get(parameter) in (None, Instance(parameter))
+
+
 def infer_type_arguments(
     resolver: Resolver, unit: Unit, function: Symbol, unsolved: list[Symbol], arguments: Arguments
 ) -> Substitution:
@@ -66,6 +73,9 @@ def infer_type_arguments(
         declared = resolver.infer(function.unit, function.definition.parameters[position])
         if _mentions(declared, unsolved):  # else the argument need not be inferred at all
             unifier.unify(declared, resolver.infer(unit, argument))
+            # Rust: fn with<T, F: Fn() -> T>(make: F)
+            if signature := signature_of_bound(resolver, declared):
+                unifier.unify(signature, resolver.infer(unit, argument))
     return unifier.solved
 
 

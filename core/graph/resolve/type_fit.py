@@ -32,9 +32,6 @@ def _fit(declared: Value, given: Value) -> Fit:
         return _fit_inside(declared.arguments, given.arguments)
     if type(declared) is Tuple and type(given) is Tuple and len(declared.items) == len(given.items):
         return _fit_inside(declared.items, given.items)
-    # items: impl Iterator
-    if type(declared) is Instance and declared.symbol.kind == "trait" and not declared.symbol.unit.is_library:
-        return Fit.POSSIBLE
     return Fit.NONE
 
 
