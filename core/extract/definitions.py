@@ -159,7 +159,11 @@ class Definitions:
             scope = draft.scope_of.get(generic.id, scope)
         index = self.add(found, name, "type-parameter", scope.owner)
         self.type_parameters[index] = found
-        scope.bind(draft.text(name), Binding(0, draft.add(e.Defined(index)), is_variable=False))
+        binding = Binding(0, draft.add(e.Defined(index)), is_variable=False)
+        scope.bind(draft.text(name), binding)
+        # /** @template T */: the comment's other types see it too
+        if region := one(found.captures, "region"):
+            draft.scopes.at(region.start_byte).bind(draft.text(name), binding)
         if scope.definition:
             draft.definitions[scope.definition].type_parameters += (index,)
 

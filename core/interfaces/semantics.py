@@ -1,7 +1,10 @@
 """A language's rules for what a name means. Each field says one thing, and implies no other."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
+
+from tokendiet.core.interfaces.modules import Modules, SourceTree
+from tokendiet.core.interfaces.preprocessor import Preprocessor
 
 
 class Semantics(NamedTuple):
@@ -10,6 +13,7 @@ class Semantics(NamedTuple):
     namespaces: Literal["none", "flat", "nested"] = "none"  # "none" if modules are files
     merged_namesakes: bool = False  # a namespace's definitions of one name are one set, whichever files they are in
     explicit_exports: bool = False  # a module shows only what it exports
+    preprocessor: Callable[[SourceTree, Modules], Preprocessor] | None = None  # says which `#if` body a call means
     external_fallbacks: bool = True  # a name that only other platforms define means a library's on this one
 
     # Names that do not hide each other

@@ -35,6 +35,22 @@ class MacroArgument(NamedTuple):
     is_type: bool = False  # going by its spelling
 
 
+class Annotation(NamedTuple):
+    """What a comment says, as the match that a query would give if the code said it."""
+
+    role: str
+    captures: Mapping[str, tree_sitter.Node]  # the role's too
+    settings: Mapping[str, str | None] = {}
+    overrides: bool = False  # it wins over the queries' matches for the same node. Otherwise it only adds to them.
+
+
+class Annotations(NamedTuple):
+    """The types in a file's comments."""
+
+    code: bytes  # the comments rewritten as code, with every offset kept and all else blank
+    matches: Callable[[tree_sitter.Node], Iterable[Annotation]]  # given the root of that code
+
+
 class ScannedDefinition(NamedTuple):
     """What `Syntax.scan` finds defined."""
 
@@ -56,6 +72,7 @@ class Syntax(NamedTuple):
     prepare: Callable[[bytes], bytes] | None = None  # rewrites the source for the parser, keeping every offset
     read_imports: Callable[[tree_sitter.Node], Iterable[Import]] | None = None  # for `@import.custom`
     read_types: Callable[[tree_sitter.Node], Iterable[WrittenType]] | None = None  # for `@type.custom`
+    read_annotations: Callable[[bytes, tree_sitter.Node], Annotations | None] | None = None  # given source and root
     read_macro_arguments: Callable[[tree_sitter.Node], Sequence[MacroArgument]] | None = None  # for `@expansion`
     import_alias: Callable[[str], str] | None = None  # the name that importing a whole module binds
     identifiers: frozenset[str] = frozenset({"identifier", "type_identifier"})  # node types
