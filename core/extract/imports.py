@@ -166,7 +166,11 @@ def _bind_wildcard(draft: Draft, expression: ExpressionId, match: QueryMatch, sc
     # fn total(&self) { use Size::*; }: no bare name is looked up in the class around it
     if draft.language.semantics.members_in_scope == "never":
         container = draft.namespace_around(container)
-    draft.definitions[container].wildcards += (expression,)
+    definition = draft.definitions[container]
+    if _is_last_resort(draft, match):  # later wildcards hide earlier ones
+        definition.wildcards = (expression, *definition.wildcards)
+    else:
+        definition.wildcards += (expression,)
 
 
 def _bind_name(draft: Draft, name: str, expression: ExpressionId, match: QueryMatch, scope: Scope) -> None:

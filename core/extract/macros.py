@@ -12,7 +12,7 @@ from tokendiet.core.extract.scopes import Scope
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import DefinitionId, ExpressionId
 
-MAX_ARGUMENTS = 16
+MAX_ARGUMENTS = 48
 GENERATED_KINDS = ("function", "struct", "enum")
 UNSEEN_TYPE_PARAMETERS = 2  # a generated type gets so many, since only its macro says how many it has
 
@@ -48,7 +48,7 @@ class Templates:
     def named_by(self, macro: str, position: int) -> f.Definition | None:
         """`fn $name() {}`, for the argument that `$name` takes."""
         index = self._macros[macro]
-        variables = f.macro_variables(self._definitions, index)
+        variables = f.macro_variables(self._definitions, index, position + 1)
         names = self._definitions[index].names
         if position >= len(variables) or not names:
             return None
@@ -65,7 +65,7 @@ def _open_to_invocations(draft: Draft, index: DefinitionId) -> None:
     macro = draft.definitions[definition.parent]
     if definition.kind != "extension":
         draft.bind_member(definition.parent, definition.name, draft.add(e.Defined(index)))
-    is_for_argument = definition.name in f.macro_variables(draft.definitions, definition.parent)
+    is_for_argument = any(draft.definitions[each].name == definition.name for each in macro.type_parameters)
     if is_for_argument and definition.kind in f.CLASS_KINDS:
         definition.type_parameters += macro.type_parameters
 

@@ -49,7 +49,7 @@ SETTINGS = frozenset({
     # On packages and imports
     "chained", "prefix", "absolute",
     # On lambdas, parameters and local variables
-    "parameter", "receiver", "self", "optional", "variadic", "via", "reassigns", "after", "unwrap", "unknown",
+    "parameter", "receiver", "self", "optional", "via", "reassigns", "after", "unwrap", "unknown",
     # On values and types
     "reference", "path", "callee", "type",
 })  # fmt: skip

@@ -1,5 +1,6 @@
 """What a file defines."""
 
+from itertools import chain, cycle, islice
 from typing import Final, Literal, TypeAlias, get_args
 
 import msgspec
@@ -46,6 +47,7 @@ FLAGS: dict[str, Flags] = {
     "hidden": HIDDEN,
     "provider": PROVIDER,
     "injected": INJECTED,
+    "variadic": VARIADIC,
     "borrowed": BORROWED,
 }
 
@@ -77,6 +79,10 @@ class Definition(msgspec.Struct, array_like=True, gc=False, omit_defaults=True):
     labels: tuple[Label, ...] = ()
 
 
-def macro_variables(definitions: list[Definition], macro: DefinitionId) -> list[str]:
-    """In the order of the arguments that they take. A macro's rules may each declare the same ones."""
-    return list(dict.fromkeys(definitions[index].name for index in definitions[macro].type_parameters))
+def macro_variables(definitions: list[Definition], macro: DefinitionId, count: int) -> list[str]:
+    """The variables that take so many arguments, or as many as they can. Those in a repetition go round again."""
+    variables: dict[str, Definition] = {}
+    for index in definitions[macro].type_parameters:  # its rules may each declare the same ones
+        variables.setdefault(definitions[index].name, definitions[index])
+    repeated = [name for name, variable in variables.items() if variable.flags & VARIADIC]
+    return list(islice(chain(variables, cycle(repeated)), count))

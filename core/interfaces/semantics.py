@@ -24,6 +24,7 @@ class Semantics(NamedTuple):
 
     # Calls
     callable_types: bool = True  # calling a type's name makes an instance
+    positional_types: bool = False  # a type can be called only if it has positional fields, as `struct Id(u32)` does
     overloads: bool = False  # functions of one name coexist, and the arguments choose among them
     typed_arguments: bool = False  # arguments decide type parameters and the parameters of lambdas
     bare_calls: bool = False  # naming a method that needs no arguments calls it

@@ -43,12 +43,14 @@ RUST = Language(
     ),
     semantics=Semantics(
         external_fallbacks=False,
+        positional_types=True,
         typed_arguments=True,
         trait_impls=True,
         root_class="Any",
         protocols={
             "element": ("?into_iter", "next", "unwrap"),
             "index": ("index",),
+            "slice": ("?index_range",),
             "try": ("unwrap",),
             "deref": ("deref",),
             "add": ("?add",),

@@ -14,11 +14,8 @@ TARGET_FOLDERS = ("tests", "examples", "benches", "bin")  # each file directly i
 
 class RustModules(Modules):
     def find(self, name: str, origin: str, nesting: Sequence[str]) -> Module | None:
-        if name.startswith("mod "):
-            return self._at(join(self._folder(origin), *nesting, name.removeprefix("mod ")))
-        if name.startswith("path "):  # #[path = "unix.rs"] mod imp;
-            file = join(posixpath.dirname(origin), *nesting, name.removeprefix("path "))
-            return Module((file,)) if file in self.tree.paths else None
+        if name.startswith(("mod ", "path ")):
+            return self._declared(name, origin, nesting)
         if name == "self":
             return Module((origin,), tuple(nesting))
         if name == "super":
@@ -58,6 +55,15 @@ class RustModules(Modules):
             if package_key(package) in packages and name in (package, library):
                 return Module((self._libraries[library],))
         return None
+
+    def _declared(self, declaration: str, origin: str, nesting: Sequence[str]) -> Module | None:
+        """For `mod unix;` the queries give "mod unix", and for `#[path = "unix.rs"] mod imp;` "path unix.rs"."""
+        keyword, _, name = declaration.partition(" ")
+        if keyword == "mod":
+            return self._at(join(self._folder(origin), *nesting, name))
+        folder = join(self._folder(origin), *nesting) if nesting else posixpath.dirname(origin)
+        file = join(folder, name)
+        return Module((file,)) if file in self.tree.paths else None
 
     def _super(self, origin: str, nesting: Sequence[str]) -> Module | None:
         if nesting:

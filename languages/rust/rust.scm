@@ -19,6 +19,8 @@
 (type_item name: (_) @name type: (_) @type) @definition.type
 (associated_type name: (_) @name bounds: (_)? @supertypes) @definition.type
 (macro_definition name: (_) @name (#set! suffix "!")) @definition.macro
+(token_repetition_pattern (token_binding_pattern name: (_) @name type: (_) @_k
+  (#not-any-of? @_k "meta" "vis" "lifetime") (#set! variadic)) @definition.type-parameter)
 (token_binding_pattern name: (_) @name type: (_) @_k (#not-any-of? @_k "meta" "vis" "lifetime")) @definition.type-parameter
 (macro_rule right: (_) @return)
 (macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)] (token_tree) @arguments (#set! suffix "!")) @expansion
@@ -89,7 +91,7 @@
 (self) @self
 ; A pointer forwards to what it points to.
 (unary_expression "*" (unary_expression "*" (self))) @super
-(index_expression . (_) @value (range_expression)) @same
+(index_expression . (_) @value (range_expression) (#set! via "slice")) @step
 (index_expression . (_) @value . (_) @argument (#set! via "index")) @step
 (binary_expression left: (_) @value operator: "+" right: (_) @argument (#set! via "add")) @step
 (binary_expression left: (_) @value operator: "-" right: (_) @argument (#set! via "sub")) @step
@@ -121,7 +123,7 @@
 ([(generic_type type: (_) @type type_arguments: (_) @arguments)
   (generic_type_with_turbofish type: (_) @type type_arguments: (_) @arguments)] @type.generic)
 (array_type element: (_) @argument (#set! type "Vec")) @type.generic
-(tuple_type) @type.tuple
+[(tuple_type) (unit_type)] @type.tuple
 (function_type parameters: (_) @arguments return_type: (_)? @type) @type.function
 (lifetime) @ignored
 (type_identifier) @reference.type

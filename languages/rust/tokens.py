@@ -1,4 +1,4 @@
-"""Reads what the grammar leaves as tokens: the arguments of a macro among items, and the types that numbers stand for."""
+"""Reads what the grammar leaves as tokens: the arguments of a macro among items, and the types of numbers."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 NAMES = ("identifier", "primitive_type")
-SEPARATORS = (",", ";", ":", "=", "=>", "->", "for", "as")
+SEPARATORS = (",", ";", ":", "=", "=>", "->", "for", "as", "where")
 ITEM_KEYWORDS = ("fn", "use", "mod", "impl", "static")
 
 _suffix = re.compile(r"[iuf](?:\d+|size)$")

@@ -114,6 +114,9 @@ class Guesses:
 
     def _find_base_method(self, unit: Unit, name: str) -> Symbol | None:
         methods = [method for method in self._few_candidates(unit, name) if can_see(unit, method)]
+        # A call of a trait's method means one of its impls, and only the receiver's type could say which.
+        if len(methods) > 1 and unit.semantics.trait_impls:
+            return None
         owners = {method: self._resolver.class_parts.whole_of(method.container) for method in methods}
         ancestries = [self._resolver.inheritance.mro(owner).symbols() for owner in owners.values()]
         bases = [method for method, owner in owners.items() if all(owner in ancestry for ancestry in ancestries)]

@@ -117,14 +117,14 @@ def _implements_trait(block: Symbol) -> bool:
     return block.kind == "extension" and bool(block.definition.supertypes)
 
 
-def _trait_of(resolver: Resolver, block: Symbol) -> Value:
+def trait_of(resolver: Resolver, block: Symbol) -> Value:
     if _implements_trait(block):
         return resolver.infer(block.unit, block.definition.supertypes[0])
     return None
 
 
 def _implements(resolver: Resolver, block: Symbol, trait: Instance | External) -> bool:
-    implemented = _trait_of(resolver, block)
+    implemented = trait_of(resolver, block)
     if isinstance(trait, External):
         return type(implemented) is External and implemented.name == trait.name
     return class_of(implemented) is trait.symbol
@@ -132,7 +132,7 @@ def _implements(resolver: Resolver, block: Symbol, trait: Instance | External) -
 
 def _may_have_foreign_impls(resolver: Resolver, block: Symbol) -> bool:
     """Beside the repository's `impl From<Money> for u64`, the library has many of its own."""
-    trait = _trait_of(resolver, block)
+    trait = trait_of(resolver, block)
     if type(trait) is not External or not trait.arguments:
         return False
     extended = resolver.class_parts.extended_by(block)

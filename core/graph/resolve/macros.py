@@ -27,7 +27,7 @@ def macro_value(resolver: Resolver, unit: Unit, invocation: e.Invocation) -> Val
     macro = _macro_of(resolver, unit, invocation)
     if macro is None:
         return None
-    variables = _variable_names(macro)
+    variables = _variables(macro, invocation)
     body = MacroBody(resolver, macro.unit, unit, dict(zip(variables, invocation.arguments, strict=False)))
     return body.value_of(macro.definition.type)
 
@@ -39,8 +39,7 @@ def generated_type(resolver: Resolver, unit: Unit, node: e.Generated) -> Value:
     macro = _macro_of(resolver, unit, invocation)
     if macro is None:
         return None
-    variable = _variable_at(macro, node.position)
-    if any(child.name == variable and child.kind in ("struct", "enum") for child in _templates(macro)):
+    if any(each.kind in ("struct", "enum") for each in _templates_for(macro, invocation, node.position)):
         return Named((unit.symbol(node.definition),))
     return None
 
@@ -56,11 +55,12 @@ def generated_parts(resolver: Resolver, placeholder: Symbol, own: Instance) -> l
     if macro is None:
         return []
 
-    variables = _variable_names(macro)
-    variable = _variable_at(macro, node.position)
-    given = dict(zip(variables, resolver.infer_all(unit, invocation.arguments), strict=False))
-    given[variable] = own
-    return [_applied(resolver, block, own, given) for block in _templates(macro) if block.name == variable]
+    templates = _templates_for(macro, invocation, node.position)
+    if not templates:
+        return []
+    given = dict(zip(_variables(macro, invocation), resolver.infer_all(unit, invocation.arguments), strict=False))
+    given[templates[0].name] = own
+    return [_applied(resolver, template, own, given) for template in templates]
 
 
 class MacroBody:
@@ -82,13 +82,13 @@ class MacroBody:
         resolver = self._resolver
         unit = self._unit
         node = unit.facts.expressions[expression]
+        while type(node) is e.Borrowed:
+            node = unit.facts.expressions[node.value]
         # $cart
         if type(node) is e.Defined and unit.symbol(node.definition).kind == "type-parameter":
             return resolver.infer(self._caller, self._arguments.get(unit.symbol(node.definition).name, e.UNKNOWN))
         if type(node) is e.Either:
             return union(map(self.value_of, node.options))
-        if type(node) is e.Borrowed:
-            return self.value_of(node.value)
         # $cart?
         if type(node) is e.Step:
             return take_step(resolver, unit, self.value_of(node.value), node.step)
@@ -124,16 +124,14 @@ def _templates(macro: Symbol) -> Iterator[Symbol]:
             yield macro.unit.symbol(index)
 
 
-def _variable_names(macro: Symbol) -> list[str]:
-    return f.macro_variables(macro.unit.facts.definitions, macro.index)
+def _variables(macro: Symbol, invocation: e.Invocation) -> list[str]:
+    return f.macro_variables(macro.unit.facts.definitions, macro.index, len(invocation.arguments))
 
 
-def _variable_at(macro: Symbol, position: int) -> str:
-    """The last one takes all further arguments, as `$($name:ident),*` does."""
-    variables = _variable_names(macro)
-    if not variables:
-        return ""
-    return variables[min(position, len(variables) - 1)]
+def _templates_for(macro: Symbol, invocation: e.Invocation, position: int) -> list[Symbol]:
+    """Those that are named by the variable which takes one argument."""
+    variable = _variables(macro, invocation)[position : position + 1]
+    return [template for template in _templates(macro) if template.name in variable]
 
 
 def _applied(resolver: Resolver, block: Symbol, own: Instance, given: dict[str, Value]) -> Instance:

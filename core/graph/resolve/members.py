@@ -29,9 +29,7 @@ from tokendiet.core.graph.resolve.values import (
     Union,
     Value,
     at_position,
-    class_of,
     union,
-    unwrap_self,
 )
 from tokendiet.core.graph.symbols import Symbol, Unit
 
@@ -68,8 +66,8 @@ class Members:
         found = self.lookup(receiver, name, want, origin)
         if origin.member and type(found) is Named and type(receiver) is Instance and receiver.symbol.unit.is_library:
             found = self._in_sight(found, origin) or External(name)
-        if origin.semantics.trait_impls and want == "callee" and _may_need_blanket_impl(receiver, found, name):
-            found = self._resolver.blanket_impls.method(origin, receiver, name) or found
+        if origin.semantics.trait_impls and want == "callee":
+            found = self._resolver.trait_scope.adjust(found, origin, receiver, name)
         if self._resolver.frameworks.by_family:
             return self._resolver.frameworks.add_to(found, receiver, name, want, origin)
         return found
@@ -152,7 +150,7 @@ class Members:
         if not methods or want == "type" or name in methods:
             return None
         method = operator_method(self._resolver, pointer, "deref")
-        if method is None or method.symbols[0].unit.is_library:
+        if method is None or method.symbols[0].container.is_root_class:
             return None
         target = call_result(self._resolver, pointer.symbol.unit, method, None)
         return self.lookup(target, name, want, None, depth + 1)
@@ -219,14 +217,6 @@ class Members:
         if found is None and symbol.kind in f.CALLABLE_KINDS:
             return UNNAMED_EXTERNAL
         return self._for_receiver(found, instance)
-
-
-def _may_need_blanket_impl(receiver: Value, found: Value, name: str) -> bool:
-    """Of a foreign or unknown type not all methods are known, so there the name must be of several words."""
-    if found is not None and type(found) is not External:
-        return False
-    own_class = class_of(unwrap_self(receiver))
-    return "_" in name or (own_class is not None and not own_class.unit.is_library)
 
 
 def _prefer_own_extension(found: Named, around: Symbol) -> Named:

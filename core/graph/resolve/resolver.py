@@ -4,7 +4,6 @@ from functools import partial
 
 from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Arguments, ExpressionId, Expressions
-from tokendiet.core.graph.resolve.blanket_impls import BlanketImpls
 from tokendiet.core.graph.resolve.calls import call_result
 from tokendiet.core.graph.resolve.class_members import ClassMembers
 from tokendiet.core.graph.resolve.class_parts import ClassParts
@@ -20,6 +19,7 @@ from tokendiet.core.graph.resolve.names import Names
 from tokendiet.core.graph.resolve.namespaces import Namespaces
 from tokendiet.core.graph.resolve.rules import RULES
 from tokendiet.core.graph.resolve.scoped_extensions import ScopedExtensions
+from tokendiet.core.graph.resolve.trait_scope import TraitScope
 from tokendiet.core.graph.resolve.values import FrameworkMember, Instance, Named, Union, Value, map_union
 from tokendiet.core.graph.resolve.wildcards import WildcardSearch
 from tokendiet.core.graph.snapshot import Snapshot
@@ -42,7 +42,7 @@ class Resolver:
         self.class_parts = ClassParts(self)
         self.inheritance = Inheritance(self)
         self.scoped_extensions = ScopedExtensions(self)
-        self.blanket_impls = BlanketImpls(self)
+        self.trait_scope = TraitScope(self)
         self.frameworks = FrameworkMembers(self)
         self._declared_types: Table = {}
 

@@ -21,7 +21,7 @@ def wanted_symbols(symbols: Sequence[Symbol], want: Want) -> list[Symbol]:
     if want == "import":
         return list(symbols)
     if want == "callee":
-        symbols = [each for each in symbols if each.unit.semantics.callable_types or each.kind not in f.TYPE_KINDS]
+        symbols = [each for each in symbols if each.kind not in f.TYPE_KINDS or _is_callable_type(each)]
     kinds = WANTED_KINDS[want]
     wanted = [symbol for symbol in symbols if _kind_in_use(symbol) in kinds]
     if len(symbols) > 1 and (companions := [symbol for symbol in symbols if symbol.kind == "object"]):
@@ -29,6 +29,14 @@ def wanted_symbols(symbols: Sequence[Symbol], want: Want) -> list[Symbol]:
     if wanted or not symbols or _is_kept_apart(symbols[0], want):
         return wanted
     return list(symbols)
+
+
+def _is_callable_type(symbol: Symbol) -> bool:
+    semantics = symbol.unit.semantics
+    if semantics.positional_types:
+        is_generated = symbol.definition.flags & f.HIDDEN  # so its fields are unknown
+        return bool(symbol.definition.parameters or is_generated)
+    return semantics.callable_types
 
 
 def _kind_in_use(symbol: Symbol) -> f.Kind:
