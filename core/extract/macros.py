@@ -11,6 +11,7 @@ from tokendiet.core.extract.nodes import first_line, last_line
 from tokendiet.core.extract.scopes import Scope
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import DefinitionId, ExpressionId
+from tokendiet.core.interfaces.syntax import MacroArgument
 
 MAX_ARGUMENTS = 48
 GENERATED_KINDS = ("function", "struct", "enum")
@@ -89,17 +90,22 @@ def _record_expansion(lowering: Lowering, templates: Templates, match: QueryMatc
             continue
         if not draft.has_member(scope.owner, draft.text(name)):
             if templates.has(macro_name):
-                _define_from(draft, templates.named_by(macro_name, position), name, match.node, scope)
+                template = templates.named_by(macro_name, position)
+                if template and _can_name(argument, template):
+                    _define_from(draft, template, name, match.node, scope)
             elif argument.is_type:
                 _define_if_generated(draft, invocation, position, name, scope)
         if argument.is_type:
             _add_placeholder(lowering, invocation, position, name, scope)
 
 
-def _define_from(draft: Draft, template: f.Definition | None, name: Node, invocation: Node, scope: Scope) -> None:
+def _can_name(argument: MacroArgument, template: f.Definition) -> bool:
+    """Arguments are matched by position alone, so the spelling has to agree. Nothing refers to a test."""
+    return argument.is_type == (template.kind != "function") and not template.flags & f.TEST
+
+
+def _define_from(draft: Draft, template: f.Definition, name: Node, invocation: Node, scope: Scope) -> None:
     """The macro is in this file, so what it makes of the name is known."""
-    if template is None or template.flags & f.TEST:
-        return
     text = draft.text(name)
     container = draft.definitions[scope.owner]
     definition = replace(

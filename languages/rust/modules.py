@@ -89,16 +89,22 @@ class RustModules(Modules):
     def _parent(self, file: str) -> Module | None:
         if self._is_root(file):
             return None
-        folder = posixpath.dirname(self._folder(file))
-        options = [f"{folder}.rs", *(join(folder, name) for name in FOLDER_FILES)]
-        options += [library for library in self._libraries.values() if posixpath.dirname(library) == folder]
-        return next((Module((each,)) for each in options if each in self.tree.paths and each != file), None)
+        inline: tuple[str, ...] = ()  # the modules between, as in `mod shop { mod cart; }`
+        for folder in folders_above(self._folder(file)):
+            options = [f"{folder}.rs", *(join(folder, name) for name in FOLDER_FILES)]
+            options += [library for library in self._libraries.values() if posixpath.dirname(library) == folder]
+            if parent := next((each for each in options if each in self.tree.paths and each != file), None):
+                return Module((parent,), inline)
+            if join(folder, "Cargo.toml") in self.tree.paths:
+                break
+            inline = (posixpath.basename(folder), *inline)
+        return None
 
     def _crate(self, origin: str) -> Module:
         module = Module((origin,))
         for _ in folders_above(origin):
             module = self._parent(module.files[0]) or module
-        return module
+        return Module(module.files)
 
     @cached_property
     def _libraries(self) -> dict[str, str]:

@@ -19,9 +19,9 @@
 (type_item name: (_) @name type: (_) @type) @definition.type
 (associated_type name: (_) @name bounds: (_)? @supertypes) @definition.type
 (macro_definition name: (_) @name (#set! suffix "!")) @definition.macro
+(token_binding_pattern name: (_) @name type: (_) @_k (#not-match? @_k "meta|vis|lifetime")) @definition.type-parameter
 (token_repetition_pattern (token_binding_pattern name: (_) @name type: (_) @_k
-  (#not-any-of? @_k "meta" "vis" "lifetime") (#set! variadic)) @definition.type-parameter)
-(token_binding_pattern name: (_) @name type: (_) @_k (#not-any-of? @_k "meta" "vis" "lifetime")) @definition.type-parameter
+  (#not-match? @_k "meta|vis|lifetime") (#set! variadic)) @definition.type-parameter)
 (macro_rule right: (_) @return)
 (macro_invocation macro: [(identifier) @name (scoped_identifier name: (_) @name)] (token_tree) @arguments (#set! suffix "!")) @expansion
 (const_parameter name: (_) @name) @definition.type-parameter

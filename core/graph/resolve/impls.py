@@ -13,7 +13,7 @@ from tokendiet.core import facts as f
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import Arguments, ExpressionId, Expressions
 from tokendiet.core.graph.resolve.generics import Substitution, member_substitution, substitute, substitute_all
-from tokendiet.core.graph.resolve.type_fit import Fit, fit_of_all
+from tokendiet.core.graph.resolve.type_fit import Fit, fit_of, fit_of_all
 from tokendiet.core.graph.resolve.values import External, Instance, Named, Value, class_of, unwrap_self
 from tokendiet.core.graph.symbols import Symbol, Unit
 
@@ -25,12 +25,14 @@ Option = TypeVar("Option")
 
 def for_receiver(resolver: Resolver, found: Named, receiver: Instance) -> Named | None:
     """`impl Box<u8>` has nothing for a `Box<u16>`. None if no block is for the receiver."""
-    positions = [each for each, owner in enumerate(found.owners) if _applies_to(resolver, owner.symbol, receiver)]
+    fits = [_fit_of_receiver(resolver, owner.symbol, receiver) for owner in found.owners]
+    positions = [position for position, fit in enumerate(fits) if fit is not Fit.NONE]
     if not positions:
         return None
     if len(positions) > 1:
         positions = _prefer(positions, lambda each: not found.symbols[each].definition.flags & f.CONDITIONAL)
         positions = _prefer(positions, lambda each: not _implements_trait(found.owners[each].symbol))
+        positions = _prefer(positions, lambda each: fits[each] is Fit.EXACT)
     return found.among(positions)
 
 
@@ -104,13 +106,17 @@ def _prefer(options: list[Option], is_better: Callable[[Option], bool]) -> list[
     return list(filter(is_better, options)) or options
 
 
-def _applies_to(resolver: Resolver, block: Symbol, receiver: Instance) -> bool:
+def _fit_of_receiver(resolver: Resolver, block: Symbol, receiver: Instance) -> Fit:
+    """Exact if the block names one of the receiver's type arguments, and contradicts none."""
     if block.kind != "extension" or not receiver.arguments:
-        return True
+        return Fit.POSSIBLE
     extended = resolver.declared_type(block)
     if type(extended) is not Instance or extended.symbol is not receiver.symbol:
-        return True
-    return fit_of_all(extended.arguments, receiver.arguments) is not Fit.NONE
+        return Fit.POSSIBLE
+    fits = list(map(fit_of, extended.arguments, receiver.arguments))
+    if Fit.NONE in fits:
+        return Fit.NONE
+    return max(fits, default=Fit.POSSIBLE)
 
 
 def _implements_trait(block: Symbol) -> bool:

@@ -15,13 +15,12 @@ class Fit(IntEnum):
 
 def fit_of_all(declared: tuple[Value, ...], given: tuple[Value, ...]) -> Fit:
     """The worst fit among the pairs."""
-    fits = [_fit(*pair) for pair in zip(declared, given, strict=False)]
-    return min(fits, default=Fit.EXACT)
+    return min(map(fit_of, declared, given), default=Fit.EXACT)
 
 
-def _fit(declared: Value, given: Value) -> Fit:
+def fit_of(declared: Value, given: Value) -> Fit:
     if type(given) is Union:
-        return max(_fit(declared, option) for option in given.options)
+        return max(fit_of(declared, option) for option in given.options)
     declared = _as_type(declared)
     given = _as_type(given)
     if declared is None or given is None:
