@@ -1,5 +1,6 @@
 """What a file defines."""
 
+from itertools import chain, cycle, islice
 from typing import Final, Literal, TypeAlias, get_args
 
 import msgspec
@@ -32,6 +33,8 @@ CLASS_METHOD: Final = 1 << 7  # its first parameter is the class
 CONDITIONAL: Final = 1 << 8  # only builds for other platforms have it
 PROVIDER: Final = 1 << 9  # a framework passes its result to parameters of its name
 INJECTED: Final = 1 << 10  # its parameters get the results of providers
+BORROWED: Final = 1 << 11  # an extension of a reference to its type, or a method that takes `self` by reference
+PLACEHOLDER: Final = 1 << 12  # an extension that stands for those which a macro's invocation generates
 
 # By the word with which a query sets them.
 FLAGS: dict[str, Flags] = {
@@ -44,6 +47,8 @@ FLAGS: dict[str, Flags] = {
     "hidden": HIDDEN,
     "provider": PROVIDER,
     "injected": INJECTED,
+    "variadic": VARIADIC,
+    "borrowed": BORROWED,
 }
 
 
@@ -72,3 +77,12 @@ class Definition(msgspec.Struct, array_like=True, gc=False, omit_defaults=True):
     names: dict[str, list[ExpressionId]] | None = None  # what it binds: its members and imports
     wildcards: Expressions = ()  # the modules and objects whose every name it binds
     labels: tuple[Label, ...] = ()
+
+
+def macro_variables(definitions: list[Definition], macro: DefinitionId, count: int) -> list[str]:
+    """The variables that take so many arguments, or as many as they can. Those in a repetition go round again."""
+    variables: dict[str, Definition] = {}
+    for index in definitions[macro].type_parameters:  # its rules may each declare the same ones
+        variables.setdefault(definitions[index].name, definitions[index])
+    repeated = [name for name, variable in variables.items() if variable.flags & VARIADIC]
+    return list(islice(chain(variables, cycle(repeated)), count))

@@ -14,8 +14,8 @@ TARGET_FOLDERS = ("tests", "examples", "benches", "bin")  # each file directly i
 
 class RustModules(Modules):
     def find(self, name: str, origin: str, nesting: Sequence[str]) -> Module | None:
-        if name.startswith("mod "):
-            return self._at(join(self._folder(origin), *nesting, name.removeprefix("mod ")))
+        if name.startswith(("mod ", "path ")):
+            return self._declared(name, origin, nesting)
         if name == "self":
             return Module((origin,), tuple(nesting))
         if name == "super":
@@ -56,6 +56,15 @@ class RustModules(Modules):
                 return Module((self._libraries[library],))
         return None
 
+    def _declared(self, declaration: str, origin: str, nesting: Sequence[str]) -> Module | None:
+        """For `mod unix;` the queries give "mod unix", and for `#[path = "unix.rs"] mod imp;` "path unix.rs"."""
+        keyword, _, name = declaration.partition(" ")
+        if keyword == "mod":
+            return self._at(join(self._folder(origin), *nesting, name))
+        folder = join(self._folder(origin), *nesting) if nesting else posixpath.dirname(origin)
+        file = join(folder, name)
+        return Module((file,)) if file in self.tree.paths else None
+
     def _super(self, origin: str, nesting: Sequence[str]) -> Module | None:
         if nesting:
             return Module((origin,), tuple(nesting[:-1]))
@@ -80,16 +89,22 @@ class RustModules(Modules):
     def _parent(self, file: str) -> Module | None:
         if self._is_root(file):
             return None
-        folder = posixpath.dirname(self._folder(file))
-        options = [f"{folder}.rs", *(join(folder, name) for name in FOLDER_FILES)]
-        options += [library for library in self._libraries.values() if posixpath.dirname(library) == folder]
-        return next((Module((each,)) for each in options if each in self.tree.paths and each != file), None)
+        inline: tuple[str, ...] = ()  # the modules between, as in `mod shop { mod cart; }`
+        for folder in folders_above(self._folder(file)):
+            options = [f"{folder}.rs", *(join(folder, name) for name in FOLDER_FILES)]
+            options += [library for library in self._libraries.values() if posixpath.dirname(library) == folder]
+            if parent := next((each for each in options if each in self.tree.paths and each != file), None):
+                return Module((parent,), inline)
+            if join(folder, "Cargo.toml") in self.tree.paths:
+                break
+            inline = (posixpath.basename(folder), *inline)
+        return None
 
     def _crate(self, origin: str) -> Module:
         module = Module((origin,))
         for _ in folders_above(origin):
             module = self._parent(module.files[0]) or module
-        return module
+        return Module(module.files)
 
     @cached_property
     def _libraries(self) -> dict[str, str]:
