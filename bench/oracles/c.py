@@ -4,7 +4,7 @@ python -m bench.oracles.c FOLDER --commands BUILD/compile_commands.json [-- CLAN
 python -m bench.oracles.c FOLDER --units LIST [-- CLANG_ARGUMENT...]
 
 LIST names the source files of one build, relative to FOLDER. A unit that has errors is skipped, and said to be.
-PyPI's libclang has no `stddef.h`, so add `-- -isystem $(gcc -print-file-name=include)`.
+PyPI's libclang lacks clang's own headers, such as `stddef.h`, so add `-- -isystem PREFIX/lib/clang/18/include`.
 """
 
 import argparse

@@ -1,10 +1,12 @@
 import gzip
+import io
 import json
 
 import pytest
 
 from bench import accuracy, corpus
-from bench.scoring import Score, score
+from bench.oracles import pack
+from bench.scoring import Score, read_truth, score
 
 
 def test_precision_counts_judged_edges_and_recall_counts_sites_with_a_target():
@@ -42,3 +44,41 @@ def test_each_truth_has_a_corpus_and_other_names_are_refused(capsys):
     with pytest.raises(SystemExit):
         accuracy.main(["rack"])
     assert "no truth for rack" in capsys.readouterr().err
+
+
+def test_scores_any_folder_against_what_an_oracle_printed(tmp_path, monkeypatch, capsys):
+    folder = tmp_path / "shop"
+    folder.mkdir()
+    (folder / "a.c").write_text("int sum(void);\nint sum(void) {}\nint main(void) {\n  sum();\n  lost();\n}\n")
+    printed = [(5, "lost", 1), (4, "sum", 1), (4, "sum", 2)]
+    rows = [pack.as_row(("a.c", line, name), [("a.c", target)]) for line, name, target in printed]
+    truth = tmp_path / "shop.jsonl.gz"
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(rows)))
+    pack.main([str(truth)])
+    assert read_truth(truth) == {("a.c", 4, "sum"): {("a.c", 1), ("a.c", 2)}, ("a.c", 5, "lost"): {("a.c", 1)}}
+
+    accuracy.main(["--folder", str(folder), "--truth", str(truth)])
+    assert capsys.readouterr().out.splitlines()[-1].split() == ["shop", "1.000", "0.500", "1.000", "0.500"]
+    assert [path.name for path in folder.iterdir()] == ["a.c"]
+
+
+def test_an_oracle_that_printed_nothing_leaves_no_truth(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    with pytest.raises(SystemExit, match="no calls"):
+        pack.main([str(tmp_path / "truth.gz")])
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--folder", "."], "together"),
+        (["flask", "--folder", ".", "--truth", __file__], "no corpus"),
+        (["--folder", __file__, "--truth", __file__], "is not a folder"),
+        (["--folder", ".", "--truth", "."], "is not a file"),
+    ],
+)
+def test_a_folder_needs_its_truth(arguments, message, capsys):
+    with pytest.raises(SystemExit):
+        accuracy.main(arguments)
+    assert message in capsys.readouterr().err
