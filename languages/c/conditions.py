@@ -60,9 +60,10 @@ def presence_under(condition: Condition, macros: Macros) -> Presence:
         return macros(name)
 
     number = _Evaluation(limited).of(tokens_of(condition.expression))
+    presence = Presence.CERTAIN if number.is_sure else Presence.LIKELY
     if bool(number.value) == condition.holds:
-        return Presence.CERTAIN if number.is_sure else Presence.LIKELY
-    return Presence.NEVER if number.is_sure else Presence.UNLIKELY
+        return presence
+    return opposite(presence)
 
 
 def opposite(presence: Presence) -> Presence:
@@ -140,10 +141,8 @@ class _Evaluation:
         if macro.body is None:
             return Number(0, macro.is_sure)
 
-        def this_alone(other: str) -> Macro:
-            return macro if other == name else Macro(None)
-
-        body = Expander(this_alone).expand(self._tokens[start : self._position])
+        this_alone = {name: macro}
+        body = Expander(lambda other: this_alone.get(other, Macro(None))).expand(self._tokens[start : self._position])
         number = _Evaluation(self._macros, (*self._within, name)).of(body)
         return Number(number.value, number.is_sure and macro.is_sure)
 
@@ -170,4 +169,6 @@ def _wrapped(value: int) -> int:
 
 def _decides(sign: str, operand: Number) -> bool:
     """Whether the other operand does not matter."""
-    return operand.is_sure and sign == ("||" if operand.value else "&&")
+    if operand.value:
+        return operand.is_sure and sign == "||"
+    return operand.is_sure and sign == "&&"

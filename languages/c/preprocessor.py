@@ -18,6 +18,7 @@ from tokendiet.languages.c.usual_build import guessed, is_setting, predefined
 MAX_INCLUDERS = 500  # the nearest files, which are searched for those that include a template
 MAX_TRANSLATIONS = 200  # that are kept
 INCLUDERS = (*HEADERS, ".c", ".cc", ".cpp", ".cxx")
+JOINERS = {True: "&&", False: "||"}  # by the value that the whole has only if each part has it
 
 _windows_path = re.compile(r"(?i)(^|[/_-])win(32|64|dows)?([/_.-]|$)")
 _required_name = re.compile(r"\s*(!?)\s*defined\s*\(?\s*(\w+)\s*\)?\s*")
@@ -149,10 +150,10 @@ def _assumed_macros(conditions: tuple[Condition, ...]) -> dict[str, Macro]:
     """Each part of a true `a && b` is true, and each part of a false `a || b` is false."""
     assumed = {}
     for condition in conditions:
-        joiner, other = ("&&", "||") if condition.holds else ("||", "&&")
-        if other in condition.expression:
+        if JOINERS[not condition.holds] in condition.expression:
             continue
-        for test in filter(None, map(_required_name.fullmatch, condition.expression.split(joiner))):
+        parts = condition.expression.split(JOINERS[condition.holds])
+        for test in filter(None, map(_required_name.fullmatch, parts)):
             is_defined = condition.holds != bool(test[1])
             assumed[test[2]] = Macro("1" if is_defined else None)
     return assumed

@@ -163,7 +163,7 @@ class _Reader:
 
     def _type(self, tag: Tag) -> Node | None:
         """None if it says nothing, so that the type is inferred as if there were no tag."""
-        carrier = self._enclosing(tag, "as_expression") if tag.type else None
+        carrier = self._enclosing(tag, "as_expression")
         if carrier is None or carrier.has_error or tag.type is None or carrier.end_byte > tag.type.end:
             return None
         declared = carrier.named_children[-1]
@@ -172,11 +172,13 @@ class _Reader:
         return declared
 
     def _name(self, tag: Tag) -> Node | None:
-        return self._identifier(tag.names[0]) if tag.names else None
+        return next(map(self._identifier, tag.names), None)
 
     def _identifier(self, name: Span) -> Node | None:
         node = self._rewritten.descendant_for_byte_range(*name)
-        return node if node and node.type == "identifier" else None
+        if node and node.type == "identifier":
+            return node
+        return None
 
     def _whole(self, tag: Tag) -> Node | None:
         """From the tag's word to its name, or to the end of its parts."""

@@ -59,8 +59,12 @@ def subject_after(source: bytes, root: Node, offset: int) -> Subject | None:
     value = node
     while inner := _value_in(value):
         value = inner
-    function = value if value.type in FUNCTIONS else None
-    return Subject(node, _declared_name(node), function, value if value.type in CLASSES else None)
+    name = _declared_name(node)
+    if value.type in FUNCTIONS:
+        return Subject(node, name, function=value)
+    if value.type in CLASSES:
+        return Subject(node, name, class_node=value)
+    return Subject(node, name)
 
 
 def parameters_of(function: Node) -> list[Parameter]:
@@ -88,12 +92,21 @@ def _value_in(node: Node) -> Node | None:
 
 
 def _declared_name(node: Node) -> Node | None:
-    if node.type in NAME_FIELDS:
-        name = node.child_by_field_name(NAME_FIELDS[node.type])
-        return name if name and name.type.endswith(("identifier", "object_pattern", "array_pattern")) else None
-    # this.cart = cart
-    target = node.child_by_field_name("left") if node.type == "assignment_expression" else None
-    receiver = target.child_by_field_name("object") if target else None
-    if target and receiver and receiver.type == "this":
+    if node.type == "assignment_expression":
+        return _own_field(node.child_by_field_name("left"))
+    if node.type not in NAME_FIELDS:
+        return None
+    name = node.child_by_field_name(NAME_FIELDS[node.type])
+    if name and name.type.endswith(("identifier", "object_pattern", "array_pattern")):
+        return name
+    return None
+
+
+def _own_field(target: Node | None) -> Node | None:
+    """`cart` in `this.cart`."""
+    if target is None:
+        return None
+    receiver = target.child_by_field_name("object")
+    if receiver and receiver.type == "this":
         return target.child_by_field_name("property")
     return None
