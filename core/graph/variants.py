@@ -94,7 +94,7 @@ class Variants:
                 return dict.fromkeys(targets, NAME_MATCH)
             if prototypes:
                 presences = {each: presence for each, presence in presences.items() if each.kind not in MACRO_KINDS}
-        return _best(presences, targets)
+        return _best_of_each_file(presences, targets)
 
     def _is_built(self, symbol: Symbol, use: Occurrence) -> bool:
         return self._preprocessor.presence(_occurrence(symbol), use) >= Presence.LIKELY
@@ -143,6 +143,14 @@ def _occurrence(symbol: Symbol) -> Occurrence:
 def _possible(presences: Presences) -> Targets:
     """Another configuration may mean them."""
     return {symbol: NAME_MATCH for symbol, presence in presences.items() if presence != Presence.NEVER}
+
+
+def _best_of_each_file(presences: Presences, resolved: Targets) -> Targets:
+    """Nothing says which files a build compiles, so a guess does not rank one file's body above another's."""
+    by_file: dict[str, Presences] = {}
+    for symbol in _possible(presences) or presences:
+        by_file.setdefault(symbol.path, {})[symbol] = presences[symbol]
+    return {symbol: sure for in_file in by_file.values() for symbol, sure in _best(in_file, resolved).items()}
 
 
 def _best(presences: Presences, resolved: Targets) -> Targets:

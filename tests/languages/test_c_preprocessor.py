@@ -110,6 +110,23 @@ def test_a_prototype_beside_an_empty_stand_in_leads_to_the_linked_body():
     """)
 
 
+def test_bodies_in_several_files_stay_likely_unless_a_condition_surely_rules_one_out():
+    check("""
+        --- pool/small.c
+        void [=small]release(void) {}
+        --- pool/large.c
+        #ifndef CONFIG_SMALL
+        void [=large]release(void) {}
+        #endif
+        --- pool/other.c
+        #if !defined(__linux__)
+        void release(void) {}
+        #endif
+        --- main.c
+        int main(void) { [~small,large]release(); }
+    """)
+
+
 def test_stand_ins_for_a_librarys_functions_do_not_capture_calls():
     check("""
         --- getopt.c
