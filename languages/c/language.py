@@ -4,10 +4,9 @@ import re
 from functools import partial
 from pathlib import Path
 
-from tokendiet.core.plugins.language import Language, Semantics, Syntax
+from tokendiet.core.plugins.language import Language, Modules, Preprocessor, Semantics, SourceTree, Syntax
 from tokendiet.languages.c.includes import BUILD_SCRIPTS, Includes, OverloadedIncludes
 from tokendiet.languages.c.macros import prepare_c, prepare_cpp
-from tokendiet.languages.c.preprocessor import CPreprocessor
 from tokendiet.languages.c.testing import MANIFESTS, TESTING
 from tokendiet.languages.c.tooling import TOOLING
 
@@ -29,6 +28,13 @@ def dialect(text: str) -> str | None:
     return None
 
 
+def preprocessor(tree: SourceTree, modules: Modules, *, is_cpp: bool = False) -> Preprocessor:
+    """Indexing has no use for it, and so does not import it."""
+    from tokendiet.languages.c.preprocessor import CPreprocessor
+
+    return CPreprocessor(tree, modules, is_cpp=is_cpp)
+
+
 C = Language(
     name="c",
     suffixes=(".c", ".h"),
@@ -46,7 +52,7 @@ C = Language(
     ),
     semantics=Semantics(
         namespaces="nested",
-        preprocessor=CPreprocessor,
+        preprocessor=preprocessor,
         callable_types=False,
     ),
     testing=TESTING,
@@ -93,7 +99,7 @@ CPP = C._replace(
     semantics=Semantics(
         members_in_scope="always",
         namespaces="nested",
-        preprocessor=partial(CPreprocessor, is_cpp=True),
+        preprocessor=partial(preprocessor, is_cpp=True),
         merged_namesakes=True,
         overloads=True,
         separate_types=True,
