@@ -17,11 +17,16 @@ class Score(NamedTuple):
 
 
 def read_truth(file: Path) -> Links:
-    rows = map(json.loads, gzip.decompress(file.read_bytes()).splitlines())
-    return {
-        (row["file"], row["line"], row["name"]): {(target["file"], target["line"]) for target in row["targets"]}
-        for row in rows
-    }
+    return read_rows(gzip.decompress(file.read_bytes()).decode().splitlines())
+
+
+def read_rows(lines: Iterable[str]) -> Links:
+    """Rows for the same site are merged."""
+    truth: Links = {}
+    for row in map(json.loads, lines):
+        targets = truth.setdefault((row["file"], row["line"], row["name"]), set())
+        targets.update((target["file"], target["line"]) for target in row["targets"])
+    return truth
 
 
 def read_calls(exported: Iterable[str], confidences: Iterable[str]) -> Links:

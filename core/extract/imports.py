@@ -1,5 +1,8 @@
 """Binds a file's imports and exports."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from tokendiet.core.extract.captures import QueryMatch, one
@@ -13,6 +16,11 @@ from tokendiet.core.interfaces.modules import split_name
 from tokendiet.core.interfaces.syntax import Import
 
 
+class MatchedImport(NamedTuple):
+    imported: Import
+    match: QueryMatch
+
+
 def read_package(draft: Draft) -> None:
     """`package shop.carts`."""
     clauses = draft.matches["package"]
@@ -22,18 +30,29 @@ def read_package(draft: Draft) -> None:
 
 
 def bind_imports(draft: Draft) -> None:
+    for_other_platforms = []
+    for found in _imports(draft):
+        if _is_last_resort(draft, found.match):
+            for_other_platforms.append(found)
+        else:
+            _bind(draft, found.imported, found.match)
+    for found in for_other_platforms:
+        _bind(draft, found.imported, found.match)
+
+
+def _imports(draft: Draft) -> Iterator[MatchedImport]:
     seen: set[NodeId] = set()  # several patterns may match one import
     for match in draft.matches["import"] + draft.matches["import.all"]:
         subject = one(match.captures, "name") or one(match.captures, "from") or match.node
         bound = one(match.captures, "alias") or subject
         if bound.id not in seen:
             seen.update((bound.id, subject.id))
-            _bind(draft, _read(draft, match), match)
+            yield MatchedImport(_read(draft, match), match)
             _claim_aliases(draft, match)
     if read_imports := draft.language.syntax.read_imports:
         for match in draft.matches["import.custom"]:
             for imported in read_imports(match.node):
-                _bind(draft, imported, match)
+                yield MatchedImport(imported, match)
 
 
 def bind_exports(lowering: Lowering) -> None:
@@ -49,6 +68,11 @@ def bind_exports(lowering: Lowering) -> None:
         _claim_aliases(draft, match)
         if token := lowering.name_of(value):
             draft.refer(token, expression, "import", draft.top)
+
+
+def _is_last_resort(draft: Draft, match: QueryMatch) -> bool:
+    """An import for other platforms binds only the names that nothing else does."""
+    return not draft.language.semantics.external_fallbacks and draft.modifiers.is_conditional(match.node.start_byte)
 
 
 def _claim_aliases(draft: Draft, match: QueryMatch) -> None:
@@ -138,7 +162,15 @@ def _bind_wildcard(draft: Draft, expression: ExpressionId, match: QueryMatch, sc
         return
     if "outermost" in match.pattern.settings:
         scope = draft.top
-    draft.definitions[scope.container].wildcards += (expression,)
+    container = scope.container
+    # fn total(&self) { use Size::*; }: no bare name is looked up in the class around it
+    if draft.language.semantics.members_in_scope == "never":
+        container = draft.namespace_around(container)
+    definition = draft.definitions[container]
+    if _is_last_resort(draft, match):  # later wildcards hide earlier ones
+        definition.wildcards = (expression, *definition.wildcards)
+    else:
+        definition.wildcards += (expression,)
 
 
 def _bind_name(draft: Draft, name: str, expression: ExpressionId, match: QueryMatch, scope: Scope) -> None:
@@ -147,7 +179,8 @@ def _bind_name(draft: Draft, name: str, expression: ExpressionId, match: QueryMa
         draft.export(name, expression)
     elif scope.holds_members:
         members = draft.definitions[scope.owner].names or {}
-        if expression not in members.get(name, ()):
+        is_outranked = name in members and _is_last_resort(draft, match)
+        if expression not in members.get(name, ()) and not is_outranked:
             draft.bind_member(scope.owner, name, expression)
     else:
         scope.bind(name, Binding(match.node.start_byte, expression, is_variable=False))

@@ -1,7 +1,10 @@
 """A language's rules for what a name means. Each field says one thing, and implies no other."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
+
+from tokendiet.core.interfaces.modules import Modules, SourceTree
+from tokendiet.core.interfaces.preprocessor import Preprocessor
 
 
 class Semantics(NamedTuple):
@@ -10,6 +13,8 @@ class Semantics(NamedTuple):
     namespaces: Literal["none", "flat", "nested"] = "none"  # "none" if modules are files
     merged_namesakes: bool = False  # a namespace's definitions of one name are one set, whichever files they are in
     explicit_exports: bool = False  # a module shows only what it exports
+    preprocessor: Callable[[SourceTree, Modules], Preprocessor] | None = None  # says which `#if` body a call means
+    external_fallbacks: bool = True  # a name that only other platforms define means a library's on this one
 
     # Names that do not hide each other
     separate_calls: bool = False  # a variable and a function of the same name never hide each other
@@ -19,6 +24,7 @@ class Semantics(NamedTuple):
 
     # Calls
     callable_types: bool = True  # calling a type's name makes an instance
+    positional_types: bool = False  # a type can be called only if it has positional fields, as `struct Id(u32)` does
     overloads: bool = False  # functions of one name coexist, and the arguments choose among them
     typed_arguments: bool = False  # arguments decide type parameters and the parameters of lambdas
     bare_calls: bool = False  # naming a method that needs no arguments calls it
@@ -32,6 +38,7 @@ class Semantics(NamedTuple):
     generic_arity: bool = False  # `Box` and `Box<T>` are different classes
     scoped_extensions: bool = False  # an extension's methods count only where they are imported
     structural_interfaces: bool = False  # having an interface's methods is implementing it
+    trait_impls: bool = False  # a type's extensions may each have a method of one name, and types choose among them
     root_class: str = ""  # the prelude class that every class extends
     protocols: Mapping[str, tuple[str, ...]] = {}  # step -> the methods that perform it; "?name" may be absent
 

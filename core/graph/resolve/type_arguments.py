@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Arguments
 from tokendiet.core.graph.resolve.arguments import match_or_take_in_order
-from tokendiet.core.graph.resolve.callables import as_function
-from tokendiet.core.graph.resolve.generics import Substitution, member_substitution, type_parameters
+from tokendiet.core.graph.resolve.callables import as_function, signature_of_bound
+from tokendiet.core.graph.resolve.generics import SELF_TYPE, Substitution, member_substitution, type_parameters
+from tokendiet.core.graph.resolve.impls import created_type
 from tokendiet.core.graph.resolve.values import (
     NULL,
     External,
@@ -39,7 +40,7 @@ def call_substitution(
     # Rust: Box::new(cart), where the arguments must also decide the class's type parameters
     if callee.owners and function.definition.flags & f.STATIC:
         class_parameters = type_parameters(function.container)
-        unsolved = own_parameters + [each for each in class_parameters if of_class.get(each) in (None, Instance(each))]
+        unsolved = own_parameters + [each for each in class_parameters if _is_open(each, of_class, callee)]
     if not unsolved:
         return of_class
     # Kotlin: fun <T> List<T>.second(): T
@@ -48,7 +49,17 @@ def call_substitution(
         extended = resolver.declared_type(callee.owners[position].symbol)
         from_receiver.unify(extended, unwrap_self(callee.receiver))
     from_arguments = infer_type_arguments(resolver, unit, function, unsolved, arguments)
-    return of_class | from_arguments | from_receiver.solved
+    solved = of_class | from_arguments | from_receiver.solved
+    if callee.owners and unit.semantics.trait_impls:
+        solved[SELF_TYPE] = created_type(resolver, callee, position, solved)
+    return solved
+
+
+def _is_open(parameter: Symbol, of_class: Substitution, callee: Named) -> bool:
+    """Whether the receiver says nothing of a type parameter of the class, or of its extension."""
+    if type(callee.receiver) is Instance and not callee.receiver.arguments and parameter.container.kind == "extension":
+        return True
+    return of_class.get(parameter) in (None, Instance(parameter))
 
 
 def infer_type_arguments(
@@ -62,6 +73,9 @@ def infer_type_arguments(
         declared = resolver.infer(function.unit, function.definition.parameters[position])
         if _mentions(declared, unsolved):  # else the argument need not be inferred at all
             unifier.unify(declared, resolver.infer(unit, argument))
+            # Rust: fn with<T, F: Fn() -> T>(make: F)
+            if signature := signature_of_bound(resolver, declared):
+                unifier.unify(signature, resolver.infer(unit, argument))
     return unifier.solved
 
 
