@@ -9,6 +9,7 @@ from typing import NamedTuple
 import msgspec
 from tree_sitter import Node, Tree
 
+from tokendiet.core.extract.annotations import add_annotations
 from tokendiet.core.extract.captures import MatchesByRole, QueryMatch, compiled, matches_by_role, one, parse
 from tokendiet.core.extract.joint_query import JointQuery
 from tokendiet.core.extract.lowering import Lowering
@@ -57,6 +58,7 @@ class ParsedSource:
         root = self.tree.root_node
         own, *added = joint_query(pack.language.name).run([pack, *additions.values()], self.prepared, root)
         self.matches = matches_by_role(pack, self.prepared, root, own)
+        add_annotations(pack, source, root, self.matches)
         for name, found in zip(additions, added, strict=True):
             with self._guarding(name):
                 self._add_matches(name, matches_by_role(additions[name], self.prepared, root, found))

@@ -15,8 +15,17 @@ from tokendiet.core.interfaces.modules import (
     shared_folders,
     split_name,
 )
+from tokendiet.core.interfaces.preprocessor import Occurrence, Preprocessor, Presence
 from tokendiet.core.interfaces.semantics import Semantics
-from tokendiet.core.interfaces.syntax import Import, MacroArgument, ScannedDefinition, Syntax, WrittenType
+from tokendiet.core.interfaces.syntax import (
+    Annotation,
+    Annotations,
+    Import,
+    MacroArgument,
+    ScannedDefinition,
+    Syntax,
+    WrittenType,
+)
 from tokendiet.core.interfaces.test_runs import (
     COMMON_TEST_PATHS,
     ROOT_TEST_PATHS,
@@ -33,6 +42,8 @@ __all__ = [
     "COMMON_TEST_PATHS",
     "ROOT_TEST_PATHS",
     "TAGGED_TEST_PATHS",
+    "Annotation",
+    "Annotations",
     "Candidate",
     "Check",
     "Import",
@@ -41,6 +52,9 @@ __all__ = [
     "MissingGrammar",
     "Module",
     "Modules",
+    "Occurrence",
+    "Preprocessor",
+    "Presence",
     "Purpose",
     "ScannedDefinition",
     "Semantics",
