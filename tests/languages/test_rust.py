@@ -97,3 +97,19 @@ def test_blocks_for_different_arguments_forwarding_pointers_and_a_module_named_b
         --- src/build.rs
         fn run() { crate::[>open]open() }
     """)
+
+
+def test_an_import_goes_through_a_module_that_shares_its_name_with_a_function():
+    check("""
+        --- src/lib.rs
+        mod table;
+        mod user;
+        pub fn table() {}
+        --- src/table.rs
+        pub struct Row;
+        impl Row { pub fn [=len]len(&self) {} }
+        pub type Rows = Vec<Row>;
+        --- src/user.rs
+        use crate::table::Rows;
+        fn run(rows: Rows) { rows.iter().for_each(|row| row.[>len]len()); }
+    """)

@@ -11,7 +11,8 @@ expressions. It evaluates one only when asked, to a value of `values.py`, by tha
 `Resolver.evaluate` says what an expression refers to, and `Resolver.infer` what its value is: for the name of a
 variable, the one gives the variable and the other what it holds. `references.py` turns the former into the targets of
 edges, each with a confidence. Where a receiver's type is unknown, it asks `guesses.py`. The frameworks in use
-may add members and types (`framework_members.py`).
+may add members and types (`framework_members.py`). Where a type's extensions implement traits, `impls.py` and
+`trait_scope.py` choose among them, and `macros.py` adds what macros generate.
 
 Three things hold throughout:
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import DefinitionId, Want
-from tokendiet.core.graph.resolve.values import External, ModuleValue, Namespace, Value
+from tokendiet.core.graph.resolve.values import External, ModuleValue, Named, Namespace, Union, Value
 from tokendiet.core.graph.symbols import Unit
 from tokendiet.core.interfaces.language import Language
 from tokendiet.core.interfaces.modules import Module, Modules
@@ -53,6 +53,11 @@ class Imports:
 
     def imported_name(self, unit: Unit, source: Value, name: str) -> Value:
         """`from source import name`."""
+        # Rust: use table::Row, where `table` is a function too
+        if type(source) is Union and source.exhaustive:
+            modules = [option for option in source.options if type(option) is ModuleValue]
+            if len(modules) == 1 and all(type(option) in (ModuleValue, Named) for option in source.options):
+                source = modules[0]
         if type(source) is ModuleValue:
             # In shop/__init__.py, `from . import cart` means the submodule, not the name that this very line binds.
             if source.module.files == (unit.path,) and (submodule := self._submodule(source, name, unit)):
