@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from tokendiet.core.extract.captures import Captures, QueryMatch, one
 from tokendiet.core.extract.draft import Draft
-from tokendiet.core.extract.nodes import NodeId, Offset, items
+from tokendiet.core.extract.nodes import NodeId, Offset
 from tokendiet.core.extract.projections import ByCast, ByKey, ByPosition, ByProtocol, ByVariant, Projections
 from tokendiet.core.extract.queries import PatternSettings
 from tokendiet.core.extract.scopes import Binding
@@ -61,7 +61,7 @@ class Destructuring:
             return []
         role = match.pattern.role
         named_type = one(match.captures, "type")
-        parts = match.captures.get("name") or [item for item in items(node) if item != named_type]
+        parts = match.captures.get("name") or [item for item in _items_and_wildcards(node) if item != named_type]
         projections = self._shared_projections(match, projections)
         is_parenthesised = len(parts) == 1 and "unwrap" in match.pattern.settings
         names = []
@@ -91,6 +91,11 @@ class Destructuring:
         if match.pattern.role == "pattern.same" and "type" in match.captures:
             return (ByCast(match.captures["type"][0]),)
         return outer
+
+
+def _items_and_wildcards(pattern: Node) -> list[Node]:
+    """The `_` of `(_, total)` takes up a position, though a grammar may count it as punctuation."""
+    return [child for child in pattern.children if (child.is_named and not child.is_extra) or child.type == "_"]
 
 
 def _is_other_identifier(node: Node) -> bool:

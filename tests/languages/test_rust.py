@@ -113,3 +113,16 @@ def test_an_import_goes_through_a_module_that_shares_its_name_with_a_function():
         use crate::table::Rows;
         fn run(rows: Rows) { rows.iter().for_each(|row| row.[>len]len()); }
     """)
+
+
+def test_a_wildcard_takes_up_a_position_in_a_pattern():
+    check("""
+        --- lib.rs
+        struct Row;
+        impl Row { fn [=len]len(&self) {} }
+        enum Change { Move(String, Row) }
+        fn run(rows: HashMap<String, Row>, change: Change) {
+            for (_, row) in rows.iter() { row.[>len]len(); }
+            if let Change::Move(_, row) = change { row.[>len]len(); }
+        }
+    """)
