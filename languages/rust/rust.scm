@@ -4,6 +4,7 @@
 ((attribute_item (attribute . (_) @_a)) @modifier (#match? @_a "(^|::)(test|bench|rstest)$") (#set! test) (#set! before "function_item"))
 ; repairs.py renames a `cfg` that does not hold.
 ((attribute_item (attribute . (identifier) @_a)) @conditional (#any-of? @_a "off" "o") (#set! before))
+; A function without `self`, and one that borrows it.
 (declaration_list (_ name: (identifier) @name parameters: (parameters) @_p) @definition.function
   (#not-match? @_p "^.\\s*(&\\s*('\\w+\\s+)?)?(mut\\s+)?self\\b") (#set! static))
 (function_item name: (_) @name parameters: (parameters . (self_parameter "&")) (#set! borrowed)) @definition.function
@@ -15,10 +16,12 @@
 (trait_item name: (_) @name bounds: (_)? @supertypes body: (_) @body) @definition.trait
 (impl_item trait: (_)? @supertype type: (_) @owner) @definition.extension
 (impl_item type: (reference_type) (#set! borrowed)) @definition.extension
-(impl_item trait: (_) @supertype body: (_ (type_item name: (_) @_n type: (_) @argument)) (#eq? @_n "Item") (#match? @supertype "Iterator$"))
+(impl_item trait: (_) @supertype body: (_ (type_item name: (_) @_n type: (_) @argument))
+  (#eq? @_n "Item") (#match? @supertype "Iterator$"))
 (type_item name: (_) @name type: (_) @type) @definition.type
 (associated_type name: (_) @name bounds: (_)? @supertypes) @definition.type
 (macro_definition name: (_) @name (#set! suffix "!")) @definition.macro
+; A macro's variables are its type parameters.
 (token_binding_pattern name: (_) @name type: (_) @_k (#not-match? @_k "meta|vis|lifetime")) @definition.type-parameter
 (token_repetition_pattern (token_binding_pattern name: (_) @name type: (_) @_k
   (#not-match? @_k "meta|vis|lifetime") (#set! variadic)) @definition.type-parameter)
@@ -33,8 +36,9 @@
 ; Scopes and locals
 (closure_expression return_type: (_)? @type) @lambda
 (closure_expression body: (_) @return)
-(function_item return_type: (_) body: (_) @return)
-(return_expression (_) @return)
+; What a function returns matters only to @inferred.
+(function_item return_type: (_) body: (_) @return (#set! needs "Default From FromIterator Zero One"))
+(return_expression (_) @return (#set! needs "Default From FromIterator Zero One"))
 [(block) (match_arm) (if_expression) (while_expression) (for_expression)] @scope
 (parameter pattern: (self) type: (_) @type (#set! receiver)) @parameter
 (parameter pattern: (_pattern) @name type: (_) @type) @parameter
@@ -78,6 +82,7 @@
 (macro_invocation macro: (identifier) @reference.macro (#set! suffix "!"))
 (macro_invocation (token_tree) @reparse)
 (macro_rule right: (token_tree) @reparse)
+; Only reparsed tokens give a file that is one expression.
 (source_file (expression_statement [(block) (tuple_expression) (parenthesized_expression) (array_expression)] @reparsed))
 (source_file (expression_statement (block (expression_statement (block) @reparsed))))
 (macro_invocation macro: (_) @_m (token_tree) @value (#any-of? @_m "vec" "dbg")) @same
@@ -98,7 +103,8 @@
 (binary_expression left: (_) @value operator: "*" right: (_) @argument (#set! via "mul")) @step
 (binary_expression left: (_) @value operator: ["/" "%" "&" "|" "^" "<<" ">>"]) @same
 ((reference_expression value: (_) @value) @same (#set! borrowed))
-([(integer_literal) (float_literal)] @cast @type (#match? @type "[iu](\\d+|size)$|^[^x]*f\\d+$"))
+; A number has the type of its suffix.
+(arguments (integer_literal) @cast @type (#match? @type "[iu]"))
 (try_expression (_) @value (#set! via "try")) @step
 (type_cast_expression type: (_) @type) @cast
 ([(unary_expression (_) @value) (parenthesized_expression (_) @value)
@@ -117,7 +123,7 @@
 ([(type_identifier) (identifier)] @type.self (#eq? @type.self "Self"))
 (parameter type: (reference_type type: (_) @value) @type.same (#set! borrowed))
 (type_arguments (integer_literal) @type.custom)
-([(integer_literal) (float_literal)] @type.custom (#match? @type.custom "[iuf](\\d+|size)$"))
+(arguments (integer_literal) @type.custom (#match? @type.custom "[iu]"))
 ([(reference_type type: (_) @value) (pointer_type type: (_) @value) (abstract_type trait: (_) @value) (dynamic_type trait: (_) @value)
   (bounded_type . (_) @value) (type_binding type: (_) @value) (bracketed_type (_) @value) (qualified_type type: (_) @value)] @type.same)
 ([(generic_type type: (_) @type type_arguments: (_) @arguments)

@@ -16,7 +16,7 @@ NAMES = ("identifier", "primitive_type")
 SEPARATORS = (",", ";", ":", "=", "=>", "->", "for", "as", "where")
 ITEM_KEYWORDS = ("fn", "use", "mod", "impl", "static")
 
-_suffix = re.compile(r"[iuf](?:\d+|size)$")
+_suffix = re.compile(r"[iu](?:\d+|size)$")
 
 
 def read_macro_arguments(tokens: Node) -> list[MacroArgument]:
