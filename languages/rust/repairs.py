@@ -1,7 +1,6 @@
 """Rewrites Rust so that the queries can read what is inside macros, and see what `cfg` turns off. Offsets are kept."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from tokendiet.languages.rust.conditions import holds
@@ -11,19 +10,18 @@ FAILED_CFG = b"off"
 FAILED_ELSE = b"#[o]"
 
 _cfg = re.compile(rb"#\[(cfg)\(([^\[\]#]*)\)\]")
-_macro_rules = re.compile(rb"macro_rules!\s*\w+\s*(?=[({\[])")
-_cfg_if = re.compile(rb"cfg_if!\s*(?=\{)")
 _lazy_static = re.compile(rb"static ref\b")
 _fragment = re.compile(rb"\$(\w+)\s*:\s*(\w+)")
 _variable = re.compile(rb"\$(\w+)")
-_repeats = re.compile(rb"\s*([,;]?)[^\s*+?(){}\[\]]{0,2}\s*[*+?]")
+_repeats = re.compile(rb"[ ]?[^\s*+?(){}\[\]]{0,2}[ ]?[*+?]")  # a separator, then how often
 _keyword = re.compile(rb"\b(?:else|if)\b")
-_bracket = re.compile(
-    rb"""
+_COMMENT_OR_TEXT = rb"""
       //[^\n]* | /\*.*?(?:\*/|\Z)
-    | \br(?P<hashes>\#*)".*?(?:"(?P=hashes)|\Z) | "(?:[^"\\]|\\.)*"? | '(?:[^'\\]|\\.)'
-    | (?P<opens>[(\[{]) | (?P<closes>[)\]}])
-    """,
+    | \bb?r(?P<hashes>\#*)".*?(?:"(?P=hashes)|\Z) | "(?:[^"\\]|\\.)*"? | '(?:[^'\\]|\\.)'
+"""
+_bracket = re.compile(_COMMENT_OR_TEXT + rb"| (?P<opens>[(\[{]) | (?P<closes>[)\]}])", re.VERBOSE | re.DOTALL)
+_macro = re.compile(
+    _COMMENT_OR_TEXT + rb"| (?P<rules>macro_rules!\s*\w+\s*(?=[({\[])) | (?P<branches>cfg_if!\s*(?=\{))",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -41,22 +39,25 @@ def prepare(source: bytes) -> bytes:
     for attribute in _cfg.finditer(source):
         if b"$" not in attribute[2] and not holds(attribute[2]):
             prepared[attribute.start(1) : attribute.end(1)] = FAILED_CFG
-    for groups in _bodies(_cfg_if, source):
-        _flatten_branches(source, prepared, groups)
-    for groups in _bodies(_macro_rules, source):
-        _repair_rules(source, prepared, groups)
+    if b"macro_rules!" in source or b"cfg_if!" in source:
+        _repair_macros(source, prepared)
     return bytes(prepared)
 
 
-def _bodies(opening: re.Pattern[bytes], source: bytes) -> Iterator[list[Group]]:
-    """The groups that follow each match, which is not inside an earlier one."""
-    offset = 0
-    while found := opening.search(source, offset):
+def _repair_macros(source: bytes, prepared: bytearray) -> None:
+    repaired_until = {"rules": 0, "branches": 0}  # one that is inside another of its kind is left as it is
+    for found in _macro.finditer(source):
+        kind = found.lastgroup
+        if kind is None or kind not in repaired_until or found.start() < repaired_until[kind]:
+            continue
         groups = _groups_from(source, found.end())
         if not groups:
             return
-        yield groups
-        offset = groups[0].end
+        repaired_until[kind] = groups[0].end
+        if kind == "rules":
+            _repair_rules(source, prepared, groups)
+        else:
+            _flatten_branches(source, prepared, groups)
 
 
 def _groups_from(source: bytes, start: int) -> list[Group]:
@@ -98,11 +99,12 @@ def _repair_rules(source: bytes, prepared: bytearray, groups: list[Group]) -> No
         _rename_variables(source, prepared, body, fragments)
         prepared[body.start] = ord("{")
         prepared[body.end] = ord("}")
-    depth_one_seen = 0
+    bodies = set(sides[1::2])
+    is_in_body = False
     for group in groups:
-        depth_one_seen += group.depth == 1
-        is_in_body = group.depth > 1 and depth_one_seen % 2 == 0
-        if is_in_body and source.startswith(b"$(", group.start - 1):
+        if group.depth == 1:
+            is_in_body = group in bodies
+        elif is_in_body and source.startswith(b"$(", group.start - 1):
             _unwrap_repetition(source, prepared, group)
 
 

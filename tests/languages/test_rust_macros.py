@@ -156,6 +156,20 @@ def test_a_file_below_an_inline_module_finds_its_crate():
     """)
 
 
+def test_a_macro_in_a_comment_or_a_string_is_no_macro():
+    check("""
+        --- lib.rs
+        struct Cart;
+        impl Cart {
+            /// macro_rules! example {
+            fn [=total]total(&self, with: (u8, u8)) { let text = "macro_rules! other {"; }
+            fn run(&self) { self.[>total]total((1, 2)) }
+        }
+        macro_rules! cart { () => (Cart) }
+        fn run() { cart!().[>total]total((1, 2)) }
+    """)
+
+
 def test_macros_that_are_not_closed_hide_nothing_before_them():
     check("""
         --- lib.rs
