@@ -6,7 +6,6 @@ from functools import cache, partial
 from itertools import repeat
 from typing import NamedTuple, TypeAlias
 
-from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Query, QueryCursor, Range, Tree
 
 from tokendiet.core.extract.nodes import is_deeper_than, is_nested_deeper_than, items
@@ -118,15 +117,17 @@ def _add_reparsed(pack: CompiledPack, source: bytes, file_root: Node, by_pattern
                 regions.append(found.pop()["reparse"][0])
         if not regions or depth == MAX_REPARSE_DEPTH:
             break
-        inside = run_query(pack.query_for(source), _reparse(pack.grammar, source, regions, file_root))
+        inside = run_query(pack.query_for(source), _reparse(pack, source, regions, file_root))
         for found, more in zip(by_pattern, inside, strict=True):
             found += more
 
 
-def _reparse(grammar: Grammar, source: bytes, regions: list[Node], file_root: Node) -> Iterator[Node]:
+def _reparse(pack: CompiledPack, source: bytes, regions: list[Node], file_root: Node) -> Iterator[Node]:
     """Each region as a statement of its own, with its offsets kept. A semicolon after the file ends the statement."""
+    if prepare := pack.language.syntax.prepare_reparsed:
+        source = prepare(source)
     closed = source + b";"
     after_file = (file_root.end_point[0] + 1, 0)
     semicolon = Range(after_file, after_file, len(source), len(closed))
     for region in regions:
-        yield Parser(grammar, included_ranges=[region.range, semicolon]).parse(closed).root_node
+        yield Parser(pack.grammar, included_ranges=[region.range, semicolon]).parse(closed).root_node

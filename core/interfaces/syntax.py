@@ -70,6 +70,7 @@ class Syntax(NamedTuple):
     tags: bool = False  # the queries follow tree-sitter's tags convention, and references are linked by name
     dialect: Callable[[str], str | None] | None = None  # names another language that a file's text is written in
     prepare: Callable[[bytes], bytes] | None = None  # rewrites the source for the parser, keeping every offset
+    prepare_reparsed: Callable[[bytes], bytes] | None = None  # the same, but only for the regions of `@reparse`
     read_imports: Callable[[tree_sitter.Node], Iterable[Import]] | None = None  # for `@import.custom`
     read_types: Callable[[tree_sitter.Node], Iterable[WrittenType]] | None = None  # for `@type.custom`
     read_annotations: Callable[[bytes, tree_sitter.Node], Annotations | None] | None = None  # given source and root

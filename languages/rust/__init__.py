@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tokendiet.core.plugins.language import Language, Semantics, Syntax
 from tokendiet.languages.rust.modules import RustModules
-from tokendiet.languages.rust.repairs import prepare
+from tokendiet.languages.rust.repairs import prepare, prepare_reparsed
 from tokendiet.languages.rust.testing import MANIFESTS, TESTING
 from tokendiet.languages.rust.tokens import read_macro_arguments, read_number_type
 from tokendiet.languages.rust.tooling import TOOLING
@@ -25,6 +25,7 @@ RUST = Language(
     tooling=TOOLING,
     syntax=Syntax(
         prepare=prepare,
+        prepare_reparsed=prepare_reparsed,
         read_imports=read_use,
         read_types=read_number_type,
         read_macro_arguments=read_macro_arguments,

@@ -9,7 +9,7 @@ from tokendiet.languages.rust.conditions import holds
 FAILED_CFG = b"off"
 FAILED_ELSE = b"#[o]"
 
-_cfg = re.compile(rb"#\[(cfg)\(([^\[\]#]*)\)\]")
+_cfg = re.compile(rb"#\[(cfg|off)\(([^\[\]#]*)\)\]")
 _lazy_static = re.compile(rb"static ref\b")
 _fragment = re.compile(rb"\$(\w+)\s*:\s*(\w+)")
 _variable = re.compile(rb"\$(\w+)")
@@ -35,10 +35,16 @@ class Group(NamedTuple):
 
 
 def prepare(source: bytes) -> bytes:
-    prepared = bytearray(_lazy_static.sub(b"static mut", source))
+    prepared = bytearray(source)
     for attribute in _cfg.finditer(source):
         if b"$" not in attribute[2] and not holds(attribute[2]):
             prepared[attribute.start(1) : attribute.end(1)] = FAILED_CFG
+    return bytes(prepared)
+
+
+def prepare_reparsed(source: bytes) -> bytes:
+    """The file's own tree keeps a macro's tokens as they are, since notes are fingerprinted by them."""
+    prepared = bytearray(_lazy_static.sub(b"static mut", source))
     if b"macro_rules!" in source or b"cfg_if!" in source:
         _repair_macros(source, prepared)
     return bytes(prepared)
