@@ -4,6 +4,7 @@
 
 import com.intellij.psi.PsiElement
 import java.io.File
+import org.jetbrains.kotlin.KtFakeSourceElementKind
 import org.jetbrains.kotlin.compiler.plugin.CompilerPluginRegistrar
 import org.jetbrains.kotlin.compiler.plugin.ExperimentalCompilerApi
 import org.jetbrains.kotlin.config.CompilerConfiguration
@@ -11,9 +12,12 @@ import org.jetbrains.kotlin.diagnostics.DiagnosticReporter
 import org.jetbrains.kotlin.fir.FirSession
 import org.jetbrains.kotlin.fir.analysis.checkers.MppCheckerKind
 import org.jetbrains.kotlin.fir.analysis.checkers.context.CheckerContext
+import org.jetbrains.kotlin.fir.analysis.checkers.declaration.DeclarationCheckers
+import org.jetbrains.kotlin.fir.analysis.checkers.declaration.FirDeclarationChecker
 import org.jetbrains.kotlin.fir.analysis.checkers.expression.ExpressionCheckers
 import org.jetbrains.kotlin.fir.analysis.checkers.expression.FirExpressionChecker
 import org.jetbrains.kotlin.fir.analysis.extensions.FirAdditionalCheckersExtension
+import org.jetbrains.kotlin.fir.declarations.FirDeclaration
 import org.jetbrains.kotlin.fir.declarations.FirDeclarationOrigin
 import org.jetbrains.kotlin.fir.declarations.expectForActual
 import org.jetbrains.kotlin.fir.expressions.*
@@ -47,12 +51,21 @@ class Checkers(session: FirSession) : FirAdditionalCheckersExtension(session) {
     override val expressionCheckers = object : ExpressionCheckers() {
         override val functionCallCheckers = setOf(CallWriter)
     }
+    override val declarationCheckers = object : DeclarationCheckers() {
+        override val basicDeclarationCheckers = setOf(ActualWriter)
+    }
+}
+
+// Writes each `actual` with its `expect`. As with a prototype and its body, a call of one is a call of both.
+object ActualWriter : FirDeclarationChecker<FirDeclaration>(MppCheckerKind.Platform) {
+    context(context: CheckerContext, reporter: DiagnosticReporter)
+    override fun check(declaration: FirDeclaration) {
+        val expected = declaration.symbol.expectForActual?.values.orEmpty().flatten()
+        if (expected.isNotEmpty()) write("{\"same\": ${places(expected + declaration.symbol)}}")
+    }
 }
 
 object CallWriter : FirExpressionChecker<FirFunctionCall>(MppCheckerKind.Common) {
-    private val root = File(System.getenv("ORACLE_ROOT"))
-    private val out = File(System.getenv("ORACLE_OUT")).outputStream()
-
     context(context: CheckerContext, reporter: DiagnosticReporter)
     override fun check(expression: FirFunctionCall) {
         if (expression.origin == FirFunctionCallOrigin.Operator || expression is FirImplicitInvokeCall) return
@@ -61,9 +74,8 @@ object CallWriter : FirExpressionChecker<FirFunctionCall>(MppCheckerKind.Common)
         val name = reference.source.psi as? KtSimpleNameExpression ?: return
         val callee = (reference.resolvedSymbol as? FirFunctionSymbol<*>)?.fir?.unwrapFakeOverridesOrDelegated()?.symbol ?: return
         if (hasUnknownOperand(expression) || isGenerated(callee)) return
-        val targets = definitions(callee, context.session).mapNotNull { it.source.psi }.mapNotNull(::place)
-        val listed = targets.distinct().joinToString { "{$it}" }
-        out.write("{${place(name)}, \"name\": ${quoted(name.text)}, \"targets\": [$listed]}\n".toByteArray())
+        val targets = places(definitions(callee, context.session))
+        write("{${place(name)}, \"name\": ${quoted(name.text)}, \"targets\": $targets}")
     }
 
     // A type from a missing library fits anything, so the overload that is chosen for it proves nothing.
@@ -73,26 +85,32 @@ object CallWriter : FirExpressionChecker<FirFunctionCall>(MppCheckerKind.Common)
     }
 
     // A data class's `copy` and an enum's `values` have no name in the source.
-    private fun isGenerated(callee: FirFunctionSymbol<*>): Boolean {
-        if (callee is FirConstructorSymbol || callee.origin == FirDeclarationOrigin.SamConstructor) return false
-        return callee.source?.kind is org.jetbrains.kotlin.KtFakeSourceElementKind
-    }
+    private fun isGenerated(callee: FirFunctionSymbol<*>) = !creates(callee) && callee.source?.kind is KtFakeSourceElementKind
+
+    private fun creates(callee: FirFunctionSymbol<*>) =
+        callee is FirConstructorSymbol || callee.origin == FirDeclarationOrigin.SamConstructor
 
     private fun definitions(callee: FirFunctionSymbol<*>, session: FirSession): List<FirBasedSymbol<*>> {
-        val symbols = mutableListOf<FirBasedSymbol<*>>(callee)
-        if (callee is FirConstructorSymbol || callee.origin == FirDeclarationOrigin.SamConstructor) {
-            symbols += listOfNotNull(callee.resolvedReturnType.toClassLikeSymbol(session))
-        }
-        val expected = symbols.flatMap { it.expectForActual?.values.orEmpty().flatten() }
-        return symbols + expected
+        if (!creates(callee)) return listOf(callee)
+        return listOfNotNull(callee, callee.resolvedReturnType.toClassLikeSymbol(session))
     }
-
-    private fun place(element: PsiElement): String? {
-        val file = File(element.containingFile.virtualFile.path)
-        if (!file.startsWith(root)) return null
-        val line = element.containingFile.viewProvider.contents.take(element.textOffset).count { it == '\n' } + 1
-        return "\"file\": ${quoted(file.relativeTo(root).invariantSeparatorsPath)}, \"line\": $line"
-    }
-
-    private fun quoted(text: String) = "\"" + text.replace("\\", "\\\\").replace("\"", "\\\"") + "\""
 }
+
+private val root = File(System.getenv("ORACLE_ROOT"))
+private val out = File(System.getenv("ORACLE_OUT")).outputStream()
+
+private fun write(row: String) = out.write("$row\n".toByteArray())
+
+private fun places(symbols: List<FirBasedSymbol<*>>): String {
+    val inProject = symbols.mapNotNull { it.source.psi }.mapNotNull(::place)
+    return inProject.distinct().joinToString(prefix = "[", postfix = "]") { "{$it}" }
+}
+
+private fun place(element: PsiElement): String? {
+    val file = File(element.containingFile.virtualFile.path)
+    if (!file.startsWith(root)) return null
+    val line = element.containingFile.viewProvider.contents.take(element.textOffset).count { it == '\n' } + 1
+    return "\"file\": ${quoted(file.relativeTo(root).invariantSeparatorsPath)}, \"line\": $line"
+}
+
+private fun quoted(text: String) = "\"" + text.replace("\\", "\\\\").replace("\"", "\\\"") + "\""

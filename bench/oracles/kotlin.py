@@ -12,7 +12,6 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -51,6 +50,19 @@ def source_arguments(root: Path) -> list[str]:
     return arguments
 
 
+def print_calls(written: list[str]) -> None:
+    """A target that is `expect` or `actual` brings its counterpart."""
+    rows = list(map(json.loads, written))
+    counterparts: dict[str, list[object]] = {}
+    for row in rows:
+        for place in row.get("same", ()):
+            counterparts.setdefault(json.dumps(place), []).extend(row["same"])
+    for row in rows:
+        if "targets" in row:
+            row["targets"] += [other for place in row["targets"] for other in counterparts.get(json.dumps(place), ())]
+            print(json.dumps(row))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -71,7 +83,7 @@ def main() -> None:
         environment = os.environ | {"ORACLE_ROOT": str(root), "ORACLE_OUT": str(calls)}
         # It fails for each name from a missing library, but only after it has resolved all that it can.
         subprocess.run([*compiler_command(home), f"@{listed}"], env=environment, check=False)
-        sys.stdout.buffer.write(calls.read_bytes())
+        print_calls(calls.read_text(encoding="utf-8").splitlines())
 
 
 if __name__ == "__main__":
