@@ -33,6 +33,7 @@ import org.jetbrains.kotlin.fir.types.*
 import org.jetbrains.kotlin.fir.unwrapFakeOverridesOrDelegated
 import org.jetbrains.kotlin.psi
 import org.jetbrains.kotlin.psi.KtSimpleNameExpression
+import org.jetbrains.kotlin.resolve.multiplatform.ExpectActualMatchingCompatibility.MatchedSuccessfully
 
 class Registrar : CompilerPluginRegistrar() {
     override val pluginId = "oracle"
@@ -60,7 +61,8 @@ class Checkers(session: FirSession) : FirAdditionalCheckersExtension(session) {
 object ActualWriter : FirDeclarationChecker<FirDeclaration>(MppCheckerKind.Platform) {
     context(context: CheckerContext, reporter: DiagnosticReporter)
     override fun check(declaration: FirDeclaration) {
-        val expected = declaration.symbol.expectForActual?.values.orEmpty().flatten()
+        val expected = declaration.symbol.expectForActual?.get(MatchedSuccessfully).orEmpty()
+            .filter { it.origin == FirDeclarationOrigin.Source }
         if (expected.isNotEmpty()) write("{\"same\": ${places(expected + declaration.symbol)}}")
     }
 }

@@ -1,6 +1,7 @@
 """Call truth for Kotlin, from the K2 compiler.
 
-    python -m bench.oracles.kotlin FOLDER --kotlin KOTLIN_HOME [--jars JAR...] | python -m bench.oracles.pack OUT
+    python -m bench.oracles.kotlin FOLDER --kotlin KOTLIN_HOME [--jars JAR...] [--skip FOLDER_NAME...]\\
+        | python -m bench.oracles.pack OUT
 
 KOTLIN_HOME holds the compiler, version 2.3 (`libexec/kotlin` of conda-forge's `kotlin`), and `java` must be on the path.
 All of FOLDER is compiled as one module for the JVM, without the source sets of other platforms. Gradle is not run, so
@@ -39,10 +40,10 @@ def build_plugin(home: Path, folder: Path) -> None:
     registrars.write_text("Registrar\n")
 
 
-def source_arguments(root: Path) -> list[str]:
+def source_arguments(root: Path, skipped: set[str]) -> list[str]:
     files = sorted([*root.rglob("*.kt"), *root.rglob("*.java")])
     inside = {path: f"/{path.relative_to(root).as_posix()}" for path in files if path.name != "module-info.java"}
-    sources = [path for path in inside if not _other_platform.search(inside[path])]
+    sources = [path for path in inside if not _other_platform.search(inside[path]) and skipped.isdisjoint(path.parts)]
     shared = [path for path in sources if path.suffix == ".kt" and _shared_source_set.search(inside[path])]
     arguments = list(map(str, sources))
     if shared:
@@ -68,6 +69,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--kotlin", type=Path, required=True)
     parser.add_argument("--jars", nargs="*", type=Path, default=[], metavar="JAR")
+    parser.add_argument("--skip", nargs="*", default=[], metavar="FOLDER_NAME", help="more source sets to leave out")
     options = parser.parse_args()
     root = options.folder.resolve()
     home = options.kotlin.resolve()
@@ -76,7 +78,7 @@ def main() -> None:
         plugin = Path(scratch, "plugin")
         build_plugin(home, plugin)
         arguments = [f"-Xplugin={plugin}", "-Xuse-fir-lt=false", "-Xcontext-parameters", "-d", f"{scratch}/classes"]
-        arguments += ["-cp", os.pathsep.join(map(str, libraries)), *source_arguments(root)]
+        arguments += ["-cp", os.pathsep.join(map(str, libraries)), *source_arguments(root, set(options.skip))]
         listed = Path(scratch, "arguments")
         listed.write_text("\n".join(json.dumps(each, ensure_ascii=False) for each in arguments), encoding="utf-8")
         calls = Path(scratch, "calls.jsonl")
