@@ -3,8 +3,8 @@
     python -m bench.oracles.csharp FOLDER --dotnet DOTNET_ROOT | python -m bench.oracles.pack OUT.jsonl.gz
 
 DOTNET_ROOT holds a .NET SDK, version 9 or later (`lib/dotnet` of conda-forge's `dotnet-sdk`). MSBuild evaluates each
-`.csproj` for its newest framework, and Roslyn compiles it against the SDK and the projects that it references. No package
-is restored, so calls that need a package's types stay unresolved, and are left out. Evaluating a project may run its code.
+`.csproj` for its newest framework, which may run the project's code. Roslyn compiles it against the SDK and the
+projects that it references. No package is restored, so calls that need one stay unresolved, and are left out.
 """
 
 import argparse

@@ -1,11 +1,10 @@
 """Call truth for Kotlin, from the K2 compiler.
 
-    python -m bench.oracles.kotlin FOLDER --kotlin KOTLIN_HOME [--jars JAR...] [--skip FOLDER_NAME...]\\
-        | python -m bench.oracles.pack OUT
+    python -m bench.oracles.kotlin FOLDER --kotlin KOTLIN_HOME | python -m bench.oracles.pack OUT.jsonl.gz
 
-KOTLIN_HOME holds the compiler, version 2.3 (`libexec/kotlin` of conda-forge's `kotlin`), and `java` must be on the path.
+KOTLIN_HOME holds the compiler, version 2.3 (`libexec/kotlin` of conda-forge's `kotlin`). `java` must be on the path.
 All of FOLDER is compiled as one module for the JVM, without the source sets of other platforms. Gradle is not run, so
-calls that need a library that is not among the JARs stay unresolved, and are left out.
+calls that need a library that is not among the `--jars` stay unresolved, and are left out.
 """
 
 import argparse
