@@ -10,7 +10,10 @@ from msgspec.structs import replace
 from tokendiet.core import facts as f
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import Want
+from tokendiet.core.graph.resolve.callables import operator_method
+from tokendiet.core.graph.resolve.calls import call_result
 from tokendiet.core.graph.resolve.generics import substitute, substitution_of
+from tokendiet.core.graph.resolve.impls import for_receiver
 from tokendiet.core.graph.resolve.values import (
     EXTERNAL_RESULT,
     NULL,
@@ -63,6 +66,8 @@ class Members:
         found = self.lookup(receiver, name, want, origin)
         if origin.member and type(found) is Named and type(receiver) is Instance and receiver.symbol.unit.is_library:
             found = self._in_sight(found, origin) or External(name)
+        if origin.semantics.trait_impls and want == "callee":
+            found = self._resolver.trait_scope.adjust(found, origin, receiver, name)
         if self._resolver.frameworks.by_family:
             return self._resolver.frameworks.add_to(found, receiver, name, want, origin)
         return found
@@ -118,7 +123,7 @@ class Members:
         if type(receiver) is Super:
             instance = receiver.instance
             found = self._resolver.class_members.find(instance, name, want, Self(instance), inherited_only=True)
-            return _static_or_instance(found, static=False)
+            return self._behind_pointer(instance, name, want, depth) or _static_or_instance(found, static=False)
         # Rust: pair.0
         if type(receiver) is Tuple and name.isdigit():
             return at_position(receiver.items, int(name))
@@ -126,6 +131,7 @@ class Members:
 
     def _of_instance(self, instance: Instance, name: str, want: Want, receiver: Value, depth: int) -> Value:
         found = _static_or_instance(self._resolver.class_members.find(instance, name, want, receiver), static=False)
+        found = self._for_receiver(found, instance)
         if type(found) is Named or depth > MAX_DELEGATION:
             return found
         # Rust: struct Id(u32); id.0
@@ -136,6 +142,22 @@ class Members:
         # Rust: boxed.total(), where `boxed` is a Box<Cart>
         if delegate := self._resolver.inheritance.mro(instance.symbol).delegate:
             return self.lookup(substitute(delegate, substitution_of(instance)), name, want, None, depth + 1)
+        return self._behind_pointer(instance, name, want, depth) or found
+
+    def _behind_pointer(self, pointer: Instance, name: str, want: Want, depth: int) -> Value:
+        """Rust's `handle.total()`, after `impl Deref for Handle { type Target = Cart; }`."""
+        methods = pointer.symbol.unit.semantics.protocols.get("deref")
+        if not methods or want == "type" or name in methods:
+            return None
+        method = operator_method(self._resolver, pointer, "deref")
+        if method is None or method.symbols[0].container.is_root_class:
+            return None
+        target = call_result(self._resolver, pointer.symbol.unit, method, None)
+        return self.lookup(target, name, want, None, depth + 1)
+
+    def _for_receiver(self, found: Value, receiver: Instance) -> Value:
+        if type(found) is Named and found.owners and receiver.symbol.unit.semantics.trait_impls:
+            return for_receiver(self._resolver, found, receiver) or External(found.symbols[0].name)
         return found
 
     def _of_union(self, receiver: Union, name: str, want: Want, origin: Unit | None, depth: int) -> Value:
@@ -194,17 +216,26 @@ class Members:
         found = _static_or_instance(self._resolver.class_members.find(instance, name, want, receiver), static=True)
         if found is None and symbol.kind in f.CALLABLE_KINDS:
             return UNNAMED_EXTERNAL
-        return found
+        return self._for_receiver(found, instance)
 
 
 def _prefer_own_extension(found: Named, around: Symbol) -> Named:
     """`impl Box<u8>` and `impl Box<u16>` may each have a `size`. Within one of them, `self.size` is its own."""
-    implements_trait = bool(around.definition.supertypes)
-    if around.kind == "extension" and not implements_trait:
+    if around.kind == "extension" and not _leaves_choice_to_arguments(around, found.symbols[0]):
         for position, owner in enumerate(found.owners):
             if owner.symbol is around:
                 return found.only(position)
     return found
+
+
+def _leaves_choice_to_arguments(extension: Symbol, member: Symbol) -> bool:
+    """Within `impl From<u8> for Money`, `Self::from` may well be that of `impl From<u16>`."""
+    if not extension.definition.supertypes:
+        return False
+    if not extension.unit.semantics.trait_impls:
+        return True
+    trait = extension.unit.facts.expressions[extension.definition.supertypes[0]]
+    return type(trait) is e.InstanceOf and bool(trait.type_arguments) and bool(member.definition.parameters)
 
 
 def _static_or_instance(found: Value, *, static: bool) -> Value:
