@@ -50,9 +50,8 @@ class ExpectedTypes:
             # return path -> ...
             if function and function.result_type and node.id in function.returns:
                 return lowering.lower(function.result_type, "type")
-            # carts.map(cart -> ...)
-            if place := self._argument_places.get(node.id):
-                return self._draft.add(e.Expected(self._without_bodies(place.call), place.position))
+            if (asked := self._asked_of(node)) is not None:
+                return asked
             parent = node.parent
             # Cart { items: Default::default() }
             if parent and self._initialises(parent, node):
@@ -61,6 +60,38 @@ class ExpectedTypes:
                 break
             node = parent
         return e.UNKNOWN
+
+    def _asked_of(self, node: Node) -> ExpressionId | None:
+        # page.OnLoad = path => ...
+        if match := self._other_places.get(node.id):
+            return self._asked_by(match)
+        # carts.map(cart -> ...)
+        if place := self._argument_places.get(node.id):
+            return self._draft.add(e.Expected(self._without_bodies(place.call), place.position))
+        return None
+
+    def _asked_by(self, match: QueryMatch) -> ExpressionId:
+        lowering = self._lowering
+        captures = match.captures
+        settings = match.pattern.settings
+        if "type" in captures:
+            asked = lowering.lower(captures["type"][0], "type")
+        elif "value" in captures:
+            asked = self._draft.add(e.FirstKnown(lowering.lower(captures["value"][0]), e.UNKNOWN))  # not the variable
+        else:
+            asked = self.at(captures["of"][0])
+        # Cart[] carts = [new()]
+        if step := settings.get("via"):
+            return self._draft.add(e.Step(asked, step))
+        # new Rules { cart => ... }, which calls `Add`
+        if method := settings.get("callee"):
+            adding = e.Call(self._draft.add(e.Member(asked, method, "callee")), (self._without_body(match.node),))
+            return self._draft.add(e.Expected(self._draft.add(adding), 0))
+        return asked
+
+    @cached_property
+    def _other_places(self) -> dict[NodeId, QueryMatch]:
+        return {match.node.id: match for match in reversed(self._draft.matches["expects"])}
 
     def _initialises(self, field: Node, value: Node) -> bool:
         form = self._lowering.value_forms.get(field.id)
@@ -100,7 +131,7 @@ class ExpectedTypes:
         # cart => cart.total()
         if function := self._lambda_at_end(argument):
             parameters = (e.UNKNOWN,) * len(function.parameter_types)
-            return self._draft.add(e.Function(parameters, e.UNKNOWN))
+            return self._draft.add(e.Function(parameters, e.UNKNOWN, is_lambda=True))
         name = self._inferred_member(form)
         if name is None:
             return self._lowering.lower(argument)

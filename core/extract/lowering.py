@@ -39,6 +39,7 @@ class Lowering:
         self._reparsed = {match.node.byte_range: match.node for match in draft.matches["reparsed"]}
         self.locals = Locals(self)
         self.expected_types = ExpectedTypes(self)
+        self._has_scoped_extensions = semantics.scoped_extensions
         self._rules = value_rules | type_rules
         self._identifiers = draft.language.syntax.identifiers
         self._lowered: dict[e.Want, dict[NodeId, ExpressionId]] = {"value": {}, "type": {}, "callee": {}}
@@ -95,16 +96,27 @@ class Lowering:
         # new Cart()
         if match.pattern.role == "new":
             return self.add(e.New(self._created(captures), arguments))
+        # load<Cart>()
+        type_arguments: e.Expressions = ()
+        if listed := one(captures, "type-arguments"):
+            written = items(listed) or [listed]
+            type_arguments = self.lower_all([each for each in written if each.id not in self.ignored], "type")
+        return self.add(e.Call(self.callee(captures), arguments, type_arguments))
+
+    def callee(self, captures: Captures) -> ExpressionId:
         # load()
         if "callee" in captures:
-            return self.add(e.Call(self.lower(captures["callee"][0], "callee"), arguments))
+            return self.lower(captures["callee"][0], "callee")
         # cart.total(), where the grammar has no node for `cart.total`
         name = captures["name"][0]
         if receiver := one(captures, "object"):
-            callee = self.add(e.Member(self.lower(receiver), self.draft.text(name), "callee"))
-        else:
-            callee = self.locals.resolve(self.draft.text(name), name.start_byte, "callee")
-        return self.add(e.Call(callee, arguments))
+            return self.member(self.lower(receiver), self.draft.text(name), "callee", name)
+        return self.locals.resolve(self.draft.text(name), name.start_byte, "callee")
+
+    def member(self, receiver: ExpressionId, name: str, want: e.Want, at: Node) -> ExpressionId:
+        if self._has_scoped_extensions and want != "type":
+            return self.add(e.Member(receiver, name, want, self.draft.scopes.at(at.start_byte).container))
+        return self.add(e.Member(receiver, name, want))
 
     def labelled(self, captures: Captures, value: ExpressionId) -> ExpressionId:
         if label := one(captures, "label"):
@@ -164,13 +176,24 @@ class Lowering:
     def _lower_scope(self, scope: Scope, want: e.Want) -> ExpressionId:
         # cart => cart.total()
         if scope.definition is None:
-            return self.add(e.Function(self.lower_all(scope.parameter_types, "type"), self.result_of(scope)))
+            parameters = self.lower_all(scope.parameter_types, "type")
+            return self.add(e.Function(parameters, self._result_of_lambda(scope), is_lambda=True))
         defined = self.add(e.Defined(scope.definition))
         # {total: 0}
         if want == "type" or self.draft.definitions[scope.definition].kind == "object":
             return self.instance_of(defined)
         # class {}
         return defined
+
+    def _result_of_lambda(self, scope: Scope) -> ExpressionId:
+        result = self.result_of(scope)
+        # () => { cart.Clear(); }
+        if not scope.returns and (void := self.draft.language.semantics.void_type):
+            result = self.built_in(void)
+        # async () => cart
+        if scope.result_wrapper:
+            return self.built_in(scope.result_wrapper, (result,))
+        return result
 
     def _lower_token(self, node: Node, want: e.Want) -> ExpressionId:
         # vec![cart]

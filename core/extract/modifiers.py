@@ -24,7 +24,7 @@ class Modifiers:
             if modified := self._modified(match):
                 self._flags[modified.id] = self._flags.get(modified.id, 0) | match.pattern.flags
 
-        conditional = sorted(each for match in matches["conditional"] for each in self._conditional_ranges(match))
+        conditional = sorted(self._all_conditional_ranges(matches["conditional"]))
         self._conditional_starts = [each.start for each in conditional]
         self._furthest_ends = list(accumulate((each.end for each in conditional), max))
 
@@ -44,6 +44,17 @@ class Modifiers:
             return self._attributed(match.node, match.pattern.settings["before"])
         # static int total() {}
         return match.node.parent
+
+    def _all_conditional_ranges(self, matches: list[QueryMatch]) -> list[ByteRange]:
+        ranges = []
+        marks = []  # they start and end a range by turns, where the grammar has no node for what is between them
+        for match in matches:
+            if "paired" in match.pattern.settings:
+                marks.append(match.node.start_byte)
+            else:
+                ranges += self._conditional_ranges(match)
+        marks.sort()
+        return ranges + list(map(ByteRange, marks[::2], marks[1::2]))
 
     def _conditional_ranges(self, match: QueryMatch) -> list[ByteRange]:
         settings = match.pattern.settings

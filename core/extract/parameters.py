@@ -104,4 +104,6 @@ def _add_to_signature(draft: Draft, match: QueryMatch, function: Scope) -> None:
         definition.flags |= f.VARIADIC
     # func send(to user: User)
     if "label" in captures:
-        definition.labels += (f.Label(draft.text(captures["label"][0]), is_required),)
+        label = draft.text(captures["label"][0])
+        mode = draft.text(captures["mode"][0]) if "mode" in captures else ""
+        definition.labels += (f.Label(label, is_required, "variadic" in settings, mode),)

@@ -11,7 +11,7 @@ ROLES = DEFINITION_ROLES | {
     # Modules
     "package", "import", "import.all", "import.custom", "export",
     # Scopes and local variables
-    "scope", "lambda", "inline", "return", "yield", "parameter", "local", "assignment", "narrow",
+    "scope", "lambda", "inline", "return", "yield", "parameter", "local", "assignment", "narrow", "expects",
     "pattern.tuple", "pattern.same", "pattern.key", "pattern.variant",
     # Values
     "call", "new", "member", "labelled", "inferred", "same", "either", "tuple", "step", "cast", "literal", "module",
@@ -35,7 +35,7 @@ PARTS = frozenset({
     # Of imports and exports
     "from", "alias", "path",
     # Of parameters and local variables
-    "default", "label", "region", "key",
+    "default", "label", "mode", "region", "key",
     # Of calls and members
     "callee", "object", "argument", "arguments", "type-arguments",
 })  # fmt: skip
@@ -45,7 +45,7 @@ SETTINGS = frozenset({
     "needs",
     # On definitions
     *f.FLAGS, "exported", "name", "suffix", "unbound", "own-self", "also", "reads", "extends", "open", "outermost",
-    "member", "mixin", "before",
+    "member", "mixin", "before", "paired",
     # On packages and imports
     "chained", "prefix", "absolute",
     # On lambdas, parameters and local variables

@@ -69,9 +69,6 @@ def _record_call(lowering: Lowering, match: QueryMatch, name: Node) -> None:
 
     expression = lowering.lower(node)
     call = draft.expressions[expression]
-    if type(call) is e.GenericCall:
-        expression = call.call
-        call = draft.expressions[expression]
     # copy(cart) has the value of `cart` by an earlier pattern, but is a call all the same
     if winner.role == "same" or not isinstance(call, (e.Call, e.New)):
         expression = lowering.invocation(match, None)

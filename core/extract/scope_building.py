@@ -60,6 +60,8 @@ def _add_lambda(draft: Draft, match: QueryMatch) -> None:
         scope = draft.scope_of[node.id] = Scope(node, is_function=True)
     if result_type := one(match.captures, "type"):
         scope.result_type = result_type
+    if wrapper := settings.get("type"):
+        scope.result_wrapper = wrapper
     scope.has_own_self |= "own-self" in settings
     scope.has_receiver |= "receiver" in settings
     # carts.map { it.total() }

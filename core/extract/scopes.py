@@ -56,6 +56,7 @@ class Scope:
         "parameter_types",
         "parent",
         "result_type",
+        "result_wrapper",
         "returns",
         "self_type",
         "start",
@@ -76,6 +77,7 @@ class Scope:
         self.has_receiver = False  # `self` and bare names go first to a lambda's receiver, or a static method's class
         self.parameter_types: list[Node | None] = []
         self.result_type: Node | None = None
+        self.result_wrapper = ""  # the generic type that a lambda's result comes in: `Task` for an `async` one
         self.self_type: Node | None = None
         self.returns: dict[NodeId, Node] = {}
 

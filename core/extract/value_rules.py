@@ -26,7 +26,7 @@ def lower_member(lowering: Lowering, match: QueryMatch, want: e.Want) -> Express
     # Cart::total, a method as a value
     if "callee" in settings:
         want = "callee"
-    member = lowering.add(e.Member(receiver, name, want))
+    member = lowering.member(receiver, name, want, captures["name"][0])
     if want == "type":
         return lowering.instance_of(member)
     return member
@@ -52,16 +52,13 @@ def lower_macro(lowering: Lowering, match: QueryMatch, want: e.Want) -> Expressi
 
 def lower_call(lowering: Lowering, match: QueryMatch, want: e.Want) -> ExpressionId:
     """`load(path)`, `new Cart(items)`."""
+    # ::load
+    if "reference" in match.pattern.settings:
+        return lowering.callee(match.captures)
     arguments = None
     if lowering.keeps_arguments:
         arguments = tuple(map(lowering.lower, arguments_of(match.captures)))
-    call = lowering.invocation(match, arguments)
-    # load<Cart>(path)
-    if "type-arguments" in match.captures and match.pattern.role == "call":
-        listed = items(match.captures["type-arguments"][0])
-        type_arguments = [each for each in listed if each.id not in lowering.ignored]
-        return lowering.add(e.GenericCall(call, lowering.lower_all(type_arguments, "type")))
-    return call
+    return lowering.invocation(match, arguments)
 
 
 def lower_same(lowering: Lowering, match: QueryMatch, want: e.Want) -> ExpressionId:

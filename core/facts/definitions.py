@@ -53,10 +53,12 @@ FLAGS: dict[str, Flags] = {
 
 
 class Label(msgspec.Struct, array_like=True, gc=False, frozen=True):
-    """What a call must name a parameter."""
+    """What a call names a parameter."""
 
     name: str  # "_" for nothing
     required: bool
+    is_variadic: bool = False
+    mode: str = ""  # a keyword that its argument must repeat, as C#'s `ref`
 
 
 class Definition(msgspec.Struct, array_like=True, gc=False, omit_defaults=True):

@@ -52,6 +52,7 @@ class Member(_Node, frozen=True):
     receiver: ExpressionId
     name: str
     want: Want
+    scope: DefinitionId = 0  # where it stands, if that decides which extension methods there are
 
 
 class Defined(_Node, frozen=True):
@@ -68,10 +69,11 @@ class Module(_Node, frozen=True):
 
 
 class Call(_Node, frozen=True):
-    """`load(path)`."""
+    """`load(path)`, or `load<Cart>(path)`."""
 
     callee: ExpressionId
     arguments: Arguments
+    type_arguments: Expressions = ()
 
 
 class New(_Node, frozen=True):
@@ -81,15 +83,8 @@ class New(_Node, frozen=True):
     arguments: Arguments
 
 
-class GenericCall(_Node, frozen=True):
-    """`load<Cart>(path)`: a call that spells out its type arguments."""
-
-    call: ExpressionId
-    type_arguments: Expressions
-
-
 class Labelled(_Node, frozen=True):
-    """The argument `to: user`."""
+    """The argument `to: user`, or `ref total`."""
 
     value: ExpressionId
     label: str
@@ -137,6 +132,7 @@ class Function(_Node, frozen=True):
 
     parameters: Expressions
     result: ExpressionId
+    is_lambda: bool = False
 
 
 class WithReceiver(_Node, frozen=True):
@@ -233,7 +229,6 @@ Expression: TypeAlias = (
     | Module
     | Call
     | New
-    | GenericCall
     | Labelled
     | ImplicitMember
     | InstanceOf

@@ -50,6 +50,7 @@ class Candidate(NamedTuple):
     private: bool
     declaration: bool
     conditional: bool  # only builds for other platforms have it
+    function: bool = False  # others of its name may be its overloads
 
 
 class Modules:
@@ -93,6 +94,10 @@ class Modules:
     def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
         """Which definitions of a global name `origin` can mean."""
         return nearest(origin, [each for each in candidates if not each.private or each.path == origin])
+
+    def distance(self, origin: str, path: str) -> int | None:
+        """Of equal methods, `origin` means the one at the least distance. None if its build lacks the file."""
+        return -shared_folders(origin, path)
 
     # In a folder of several repositories, each has an instance and a tree of its own.
 

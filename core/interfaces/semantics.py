@@ -27,6 +27,10 @@ class Semantics(NamedTuple):
     positional_types: bool = False  # a type can be called only if it has positional fields, as `struct Id(u32)` does
     overloads: bool = False  # functions of one name coexist, and the arguments choose among them
     typed_arguments: bool = False  # arguments decide type parameters and the parameters of lambdas
+    named_arguments: bool = False  # a call may give a parameter's label, in any order, or leave it out
+    exact_type_arguments: bool = False  # those that a call does not write are exactly the types of its arguments
+    unfit_functions_hide: bool = True  # a function hides those further out, even if it cannot take the arguments
+    void_type: str = ""  # the prelude's type for no result, where a lambda's result chooses among overloads
     bare_calls: bool = False  # naming a method that needs no arguments calls it
     functional_interfaces: bool = False  # a lambda can stand for a type with one abstract method
 
@@ -37,6 +41,7 @@ class Semantics(NamedTuple):
     open_classes: bool = False  # classes of one qualified name are one class
     generic_arity: bool = False  # `Box` and `Box<T>` are different classes
     scoped_extensions: bool = False  # an extension's methods count only where they are imported
+    implicit_extensions: bool = False  # those inside a class or object count even where it is not in scope
     structural_interfaces: bool = False  # having an interface's methods is implementing it
     trait_impls: bool = False  # a type's extensions may each have a method of one name, and types choose among them
     root_class: str = ""  # the prelude class that every class extends

@@ -49,6 +49,7 @@ SCALA = Language(
         constructors=("this",),
         enum_instances=True,
         scoped_extensions=True,
+        implicit_extensions=True,
         root_class="Any",
         protocols={"call": ("apply",), "element": ("head",), "item": ("head",)},
         guess_by_receiver_name=True,

@@ -80,8 +80,6 @@ class GraphCode:
     def definitions(self, path: str, reference: Reference) -> list[Symbol]:
         unit = self._unit(path)
         node = unit.facts.expressions[reference]
-        if type(node) is e.GenericCall:
-            node = unit.facts.expressions[node.call]
         if type(node) is e.Call or type(node) is e.New:
             reference = node.callee
         named = unit.facts.expressions[reference]

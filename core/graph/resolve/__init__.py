@@ -5,7 +5,7 @@ second call arrives as `Call(Member(Call(Name("load")), "total"))`. The resolver
 expressions. It evaluates one only when asked, to a value of `values.py`, by that expression's rule in `rules.py`:
 
     Name("load")          Named(load)         names.py: scopes, then imports.py, wildcards.py and namespaces.py
-    Call(...)             Instance(Cart)      calls.py, with overloads.py and type_arguments.py
+    Call(...)             Instance(Cart)      callees.py and calls.py, with overloads.py and type_arguments.py
     Member(..., "total")  Named(Cart.total)   members.py by the kind of receiver, then class_members.py along mro.py
 
 `Resolver.evaluate` says what an expression refers to, and `Resolver.infer` what its value is: for the name of a

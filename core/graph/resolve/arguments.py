@@ -20,6 +20,8 @@ def match_arguments(unit: Unit, function: Symbol, arguments: Expressions) -> lis
     if not count:
         return []
     if len(definition.labels) == count:
+        if function.unit.semantics.named_arguments:
+            return _match_names(unit, definition.labels, arguments)
         return _match_labels(unit, definition.labels, arguments, is_variadic)
     return [min(position, count - 1) for position in range(len(arguments))]
 
@@ -31,9 +33,39 @@ def match_or_take_in_order(unit: Unit, function: Symbol, arguments: Expressions)
 
 def violates_labels(unit: Unit, function: Symbol, arguments: Arguments) -> bool:
     """Labels are part of a function's name: Swift's `send(to: user)` never means `send(from:)`."""
-    if not arguments or not function.definition.labels:
+    if not arguments or not function.definition.labels or function.unit.semantics.named_arguments:
         return False
     return match_arguments(unit, function, arguments) is None
+
+
+def _match_names(unit: Unit, labels: tuple[f.Label, ...], arguments: Expressions) -> list[int] | None:
+    """Where an argument may name its parameter, or else takes the next one."""
+    matched: list[int] = []
+    following = 0
+    for argument in arguments:
+        position = _named_or_next(labels, following, unit.facts.expressions[argument])
+        if position is None or (position in matched and not labels[position].is_variadic):
+            return None
+        matched.append(position)
+        following = position if labels[position].is_variadic else position + 1
+    return _if_complete(labels, matched)
+
+
+def _named_or_next(labels: tuple[f.Label, ...], following: int, argument: e.Expression) -> int | None:
+    written = argument.label if type(argument) is e.Labelled else ""
+    # C#: Add(cart), or Add(ref cart)
+    if following < len(labels) and labels[following].mode == written:
+        return following
+    # Kotlin: retry { ... }, which goes to the last parameter
+    if written == "_":
+        return len(labels) - 1
+    return next((position for position, label in enumerate(labels) if label.name == written), None)
+
+
+def _if_complete(labels: tuple[f.Label, ...], matched: list[int]) -> list[int] | None:
+    if any(label.required and position not in matched for position, label in enumerate(labels)):
+        return None
+    return matched
 
 
 def _match_labels(
@@ -45,9 +77,7 @@ def _match_labels(
         if position is None:
             return None
         matched.append(position)
-    if any(label.required and position not in matched for position, label in enumerate(labels)):
-        return None
-    return matched
+    return _if_complete(labels, matched)
 
 
 def _next_parameter(

@@ -23,6 +23,25 @@ def constructors_of(resolver: Resolver, instance: Instance) -> Named | None:
     return _first_method(resolver, instance, names)
 
 
+def all_constructors(resolver: Resolver, instance: Instance) -> Named | None:
+    """With the class itself, if it takes parameters as Kotlin's `class Cart(val id: Int)` does."""
+    written = constructors_of(resolver, instance)
+    if not instance.symbol.definition.parameters:
+        return written
+    others = written or Named(())
+    return Named((instance.symbol, *others.symbols), (instance, *others.owners), instance, instance.arguments)
+
+
+def companion_of(resolver: Resolver, named: Named) -> Instance | None:
+    """The object that the name of a class stands for as a value, if it has one."""
+    symbol = named.symbols[0]
+    for wildcard in symbol.definition.wildcards:
+        embedded = resolver.infer(symbol.unit, wildcard)
+        if type(embedded) is Instance and embedded.symbol.kind == "object":
+            return embedded
+    return None
+
+
 def operator_method(resolver: Resolver, value: Value, step: str) -> Named | None:
     """The method that performs a step such as "call" on an instance: Python's `__call__`, Scala's `apply`."""
     instance = unwrap_self(value)
@@ -36,7 +55,7 @@ def as_function(resolver: Resolver, value: Value) -> Function | None:
     if type(value) is Function:
         return value
     if type(value) is Named:
-        return _signature(resolver, value)
+        return _signature(resolver, value, 0)
     if type(value) is Instance:
         return _instance_as_function(resolver, value)
     if type(value) is Union:
@@ -71,14 +90,19 @@ def _bounds(resolver: Resolver, parameter: Symbol) -> Iterator[Value]:
                 parameters.append(bound.symbol)
 
 
-def _signature(resolver: Resolver, named: Named) -> Function | None:
-    symbol = named.symbols[0]
+def signatures_of(resolver: Resolver, named: Named) -> list[Function]:
+    """Those of all the overloads."""
+    return [_signature(resolver, named, position) for position in range(len(named.symbols))]
+
+
+def _signature(resolver: Resolver, named: Named, position: int) -> Function:
+    symbol = named.symbols[position]
     if symbol.kind in f.CALLABLE_KINDS:
         result = resolver.declared_type(symbol)
     else:
         result = resolver.instances.of(named)
     declared = Function(resolver.infer_all(symbol.unit, symbol.definition.parameters), result)
-    signature = substitute(declared, member_substitution(named))
+    signature = substitute(declared, member_substitution(named, position))
     assert type(signature) is Function
     return signature
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Arguments
-from tokendiet.core.graph.resolve.callables import constructors_of, operator_method, signature_of_bound
-from tokendiet.core.graph.resolve.generics import substitute, substitution_of, type_parameters
+from tokendiet.core.graph.resolve.callables import all_constructors, operator_method, signature_of_bound
+from tokendiet.core.graph.resolve.generics import substitute, type_parameters
 from tokendiet.core.graph.resolve.overloads import overload_position, resolve_overload
 from tokendiet.core.graph.resolve.type_arguments import call_substitution, infer_type_arguments
 from tokendiet.core.graph.resolve.values import (
@@ -27,11 +27,9 @@ if TYPE_CHECKING:
     from tokendiet.core.graph.resolve.resolver import Resolver
 
 
-def call_result(
-    resolver: Resolver, unit: Unit, callee: Value, arguments: Arguments, type_arguments: tuple[Value, ...] = ()
-) -> Value:
+def call_result(resolver: Resolver, unit: Unit, callee: Value, arguments: Arguments) -> Value:
     if type(callee) is Named:
-        return _of_definition(resolver, unit, callee, arguments, type_arguments)
+        return _of_definition(resolver, unit, callee, arguments)
     if type(callee) is External:
         return _of_external(unit, callee)
     if type(callee) is Function:
@@ -50,7 +48,7 @@ def new_instance(resolver: Resolver, unit: Unit, instance: Value, arguments: Arg
     parameters = type_parameters(instance.symbol)
     if not parameters:
         return instance
-    constructors = constructors_of(resolver, instance)
+    constructors = all_constructors(resolver, instance)
     if constructors is None:
         return instance
     constructor = constructors.symbols[overload_position(resolver, unit, constructors, arguments)]
@@ -66,9 +64,7 @@ def singleton_call_method(resolver: Resolver, unit: Unit, singleton: Symbol, arg
     return None
 
 
-def _of_definition(
-    resolver: Resolver, unit: Unit, callee: Named, arguments: Arguments, type_arguments: tuple[Value, ...]
-) -> Value:
+def _of_definition(resolver: Resolver, unit: Unit, callee: Named, arguments: Arguments) -> Value:
     if callee.symbols[0].kind == "object":
         callee = singleton_call_method(resolver, unit, callee.symbols[0], arguments) or callee
     position = overload_position(resolver, unit, callee, arguments)
@@ -84,15 +80,14 @@ def _of_definition(
     if symbol.kind in f.TYPE_KINDS or (symbol.kind == "constructor" and not symbol.definition.type):
         if instance := callee.instance_of_class:
             return instance
-        return new_instance(resolver, unit, resolver.instances.of(Named((symbol,)), type_arguments), arguments)
+        return new_instance(resolver, unit, resolver.instances.of(Named((symbol,)), callee.type_arguments), arguments)
     if symbol.kind not in f.CALLABLE_KINDS:
         return None
     # Python: load(path)
     result = resolver.declared_type(symbol)
     if result is None:
         return EXTERNAL_RESULT if symbol.unit.is_library else None
-    written = substitution_of(Instance(symbol, type_arguments))
-    return substitute(result, call_substitution(resolver, unit, callee, position, arguments) | written)
+    return substitute(result, call_substitution(resolver, unit, callee, position, arguments))
 
 
 def _of_external(unit: Unit, callee: External) -> Value:

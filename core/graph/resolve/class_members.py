@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from tokendiet.core.facts import VALUE_KINDS
+from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Want
 from tokendiet.core.graph.resolve.cycle_cache import Table
 from tokendiet.core.graph.resolve.generics import Substitution, substitute_all, substitution_of
@@ -55,6 +55,8 @@ class ClassMembers:
             in_sight = [each for each in extensions if self._snapshot.sees(origin, each.path)]
             extensions = sorted(in_sight, key=lambda each: each.unit.member != origin.member)
         for extension in extensions:
+            if extension.unit.semantics.scoped_extensions:
+                continue
             if parts.extended_by(extension) is None and self.find(Instance(extension), name, want, None):
                 return extension
         return None
@@ -97,6 +99,8 @@ class ClassMembers:
             elif found is not None and not symbols:
                 return found
         if symbols and (wanted := wanted_symbols(symbols, want)):
+            if want == "value" and len(wanted) > 1:  # C#: public Cart Item { get; } and object IBox.Item => Item;
+                wanted.sort(key=lambda symbol: symbol.is_private and bool(symbol.definition.flags & f.PROPERTY))
             return Named(tuple(wanted), tuple([owners[symbol] for symbol in wanted]))
         return None
 
@@ -108,7 +112,7 @@ class ClassMembers:
                 continue
             receiver: Value = Instance(embedded.symbols[0])
             # Scala: export printer.*, where `printer` is a field
-            if embedded.symbols[0].kind in VALUE_KINDS:
+            if embedded.symbols[0].kind in f.VALUE_KINDS:
                 receiver = self._resolver.read(embedded)
             found = self._resolver.members.lookup(receiver, name, want)
             if found and (type(found) is not External or type(receiver) is Instance):

@@ -84,7 +84,7 @@ class ClassParts:
         if symbol.unit.is_library:  # the table of definitions leaves the library out
             extensions = _extensions_in(symbol.unit) + extensions
         for extension in extensions:
-            if self.extended_by(extension) not in declarations:
+            if extension.unit.semantics.scoped_extensions or self.extended_by(extension) not in declarations:
                 continue
             # impl<T: Total> Total for &T: within it, a `T` is not the reference
             if extension.definition.flags & f.BORROWED and symbol.kind == "type-parameter":

@@ -46,6 +46,11 @@ def member_substitution(member: Named, position: int = 0) -> Substitution:
     return substitution
 
 
+def written_substitution(callee: Named, position: int) -> Substitution:
+    """`load<Cart>(path)` replaces the `T` of `load` by `Cart`."""
+    return substitution_of(Instance(callee.symbols[position], callee.type_arguments))
+
+
 def substitute(value: Value, substitution: Substitution, depth: int = 0) -> Value:
     if not substitution or value is None:
         return value
@@ -76,5 +81,6 @@ def _substitute_inside(value: Value, substitution: Substitution, depth: int) -> 
             substitute_all(value.parameters, substitution, depth),
             substitute(value.result, substitution, depth),
             substitute(value.receiver, substitution, depth),
+            value.is_lambda,
         )
     return value

@@ -6,6 +6,7 @@ from tokendiet.core import facts as f
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import Arguments, ExpressionId
 from tokendiet.core.graph.resolve.arguments import match_arguments, violates_labels
+from tokendiet.core.graph.resolve.extension_methods import extension_of
 from tokendiet.core.graph.resolve.resolver import Resolver
 from tokendiet.core.graph.resolve.values import EXTERNAL_RESULT, FrameworkMember, Instance, Named, Value
 from tokendiet.core.graph.symbols import Symbol, Unit
@@ -78,16 +79,11 @@ class Guesses:
 
     def _extends_foreign_type(self, method: Symbol) -> bool:
         """Whether it is an extension method of an external type, a library type or a type parameter."""
-        unit = method.unit
-        # The extension is the block around the method. But C#'s `static int Total(this Cart cart)` stands in an
-        # ordinary class, so extraction makes a hidden extension for it, as the very next definition.
-        next_definition = min(method.index + 1, len(unit.facts.definitions) - 1)
-        for index in (method.definition.parent, next_definition):
-            block = unit.symbol(index)
-            if block.kind == "extension" and method.index in unit.facts.bound_definitions(index, method.name):
-                extended = self._resolver.class_parts.extended_by(block)
-                return extended is None or extended.unit.is_library or extended.kind == "type-parameter"
-        return False
+        extension = extension_of(method)
+        if extension is None:
+            return False
+        extended = self._resolver.class_parts.extended_by(extension)
+        return extended is None or extended.unit.is_library or extended.kind == "type-parameter"
 
     def _by_receiver_name(self, unit: Unit, receiver: ExpressionId, name: str) -> Symbol | None:
         """`@order_line.total` is taken for `OrderLine#total`, if there is just one class of that name."""

@@ -79,14 +79,14 @@ class Members:
             return None
         return replace(found, symbols=tuple(compress(found.symbols, seen)), owners=tuple(compress(found.owners, seen)))
 
-    def without_receiver(self, part: Symbol, name: str, want: Want) -> Value:
+    def without_receiver(self, part: Symbol, name: str, want: Want, place: Symbol | None = None) -> Value:
         """`total()` for `this.total()`. None lets the lookup go on to the scopes around the class."""
         own = self._resolver.self_type(part)
         found = self.lookup(Self(own), name, want)
         if self._resolver.frameworks.by_family:
             found = self._resolver.frameworks.add_to(found, Self(own), name, want, part.unit)
         if own and part.unit.semantics.scoped_extensions:
-            found = self._resolver.scoped_extensions.add_to(found, part.unit, own, name, want)
+            found = self._resolver.scoped_extensions.add_to(found, place or part, own, name, want)
             is_guess = type(found) is Union and not found.exhaustive and type(own) is not Union
             if is_guess:
                 return None
@@ -185,7 +185,7 @@ class Members:
         return found or self._resolver.names.in_library(origin, name, want)
 
     def _of_definitions(self, named: Named, name: str, want: Want, origin: Unit | None, depth: int) -> Value:
-        for symbol in sorted(named.symbols, key=lambda each: each.kind != "object"):  # a companion before its class
+        for symbol in sorted(named.symbols, key=_meant_by_bare_name):
             if symbol.kind in f.VALUE_KINDS:
                 continue
             if symbol.kind == "namespace":
@@ -217,6 +217,15 @@ class Members:
         if found is None and symbol.kind in f.CALLABLE_KINDS:
             return UNNAMED_EXTERNAL
         return self._for_receiver(found, instance)
+
+
+def _meant_by_bare_name(symbol: Symbol) -> int:
+    """A companion comes before its class, and `Box` before `Box<T>`."""
+    if symbol.kind == "object":
+        return -1
+    if symbol.unit.semantics.generic_arity:
+        return len(symbol.definition.type_parameters)
+    return 0
 
 
 def _prefer_own_extension(found: Named, around: Symbol) -> Named:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tokendiet.core import facts as f
+from tokendiet.core.facts import expressions as e
 from tokendiet.core.facts.expressions import DefinitionId, ExpressionId, Want
-from tokendiet.core.graph.resolve.values import External, ModuleValue, Named, Value, union
+from tokendiet.core.graph.resolve.values import External, ModuleValue, Named, Namespace, Value, union
 from tokendiet.core.graph.resolve.wants import wanted_symbols
 from tokendiet.core.graph.resolve.wildcards import Wildcards
 from tokendiet.core.graph.symbols import Symbol, Unit
@@ -27,7 +29,7 @@ class Names:
                 found = self._in_scope(scope, name, want)
             # Java: class Cart { int tax() { return total(); } }
             elif unit.semantics.members_in_scope == "always" and want != "import":
-                found = self._resolver.members.without_receiver(scope, name, want)
+                found = self._resolver.members.without_receiver(scope, name, want, unit.symbol(innermost))
             # Python: class Cart: limit = 3; most = limit
             elif scope.index == innermost:
                 found = self.bound_in(scope, name, want)
@@ -38,6 +40,24 @@ class Names:
             if scope.index == 0:
                 return self._beyond_file(unit, name, want)
             scope = scope.container
+
+    def all_meanings(self, unit: Unit, node: e.Name) -> Iterator[Value]:
+        """From the innermost scope outwards, with those that are hidden."""
+        return filter(None, self._in_each_place(unit, node.name, unit.symbol(node.scope), node.want))
+
+    def _in_each_place(self, unit: Unit, name: str, scope: Symbol, want: Want) -> Iterator[Value]:
+        place = scope
+        while scope.index:
+            if scope.kind in f.CLASS_KINDS:
+                yield self._resolver.members.without_receiver(scope, name, want, place)
+            else:
+                yield self._in_scope(scope, name, want)
+            scope = scope.container
+        yield self.bound_in(scope, name, want)
+        yield self._in_enclosing_namespaces(scope, name, want)
+        for wildcard in scope.definition.wildcards:
+            yield self._resolver.wildcards.through(Wildcards(unit, (wildcard,)), name, want, scope)
+        yield self.in_library(unit, name, want)
 
     def bound_in(self, scope: Symbol, name: str, want: Want) -> Value:
         """What a file, namespace or class itself binds to a name, by a definition or an import."""
@@ -70,7 +90,7 @@ class Names:
         unit = scope.unit
         own = self.bound_in(scope, name, want)
         if own is not None:
-            if unit.shares_namespaces and _may_continue_elsewhere(own):
+            if unit.shares_namespaces and _may_continue_elsewhere(unit, own):
                 return self._in_own_namespace(scope, name, want) or own
             return own
         # Java: a class in another file of the package
@@ -98,6 +118,8 @@ class Names:
         namespace = f.namespace_of(unit.facts, scope.index)
         while namespace:
             found = self._resolver.namespaces.lookup(unit.family, namespace, name, want, unit)
+            if want == "callee" and type(found) is Namespace:  # Kotlin: module { ... }, beside a package `module`
+                found = None
             if found or unit.semantics.namespaces != "nested":
                 return found
             namespace, _, _ = namespace.rpartition(".")
@@ -123,11 +145,13 @@ class Names:
         return self.in_library(unit, name, want)
 
 
-def _may_continue_elsewhere(own: Value) -> bool:
+def _may_continue_elsewhere(unit: Unit, own: Value) -> bool:
     """Whether other files of the namespace may have more to say about a name that this file defines."""
     if type(own) is not Named or own.symbols[0].kind == "namespace":
         return False
     first = own.symbols[0]
+    if first.unit is not unit and unit.semantics.namespaces == "flat":  # an import hides what the package has
+        return False
     # C#: class Box {} here, and class Box<T> {} there
     if first.kind in f.CLASS_KINDS and first.unit.semantics.generic_arity:
         return True

@@ -71,7 +71,7 @@ class Namespaces:
         return union([_named([symbol], want) for symbol in rivals], exhaustive=False)
 
     def _visible_from(self, origin: Unit, name: str, rows: list[SymbolRow]) -> list[SymbolRow]:
-        """Those that the pack says the file can mean."""
+        """Those that the pack says the file can mean, in its order."""
         candidates = [
             Candidate(
                 name,
@@ -79,11 +79,15 @@ class Namespaces:
                 private=bool(row.flags & f.PRIVATE),
                 declaration=bool(row.flags & f.DECLARATION),
                 conditional=bool(row.flags & f.CONDITIONAL),
+                function=row.kind == "function",
             )
             for row in rows
         ]
-        chosen = set(self._snapshot.modules(origin.language).choose(origin.path, candidates))
-        return [row for row, candidate in zip(rows, candidates, strict=True) if candidate in chosen]
+        chosen = self._snapshot.modules(origin.language).choose(origin.path, candidates)
+        rows_of: dict[Candidate, list[SymbolRow]] = {}
+        for row, candidate in zip(rows, candidates, strict=True):
+            rows_of.setdefault(candidate, []).append(row)
+        return [row for candidate in dict.fromkeys(chosen) for row in rows_of[candidate]]
 
     def _top_level_rows(self, name: str) -> list[SymbolRow]:
         if name not in self._top_level:

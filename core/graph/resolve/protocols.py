@@ -61,6 +61,8 @@ def _by_methods(resolver: Resolver, unit: Unit, value: Value, step: str, argumen
     result = value
     for name in unit.semantics.protocols[step]:
         member = resolver.members.lookup(result, name.removeprefix("?"), "callee")
+        if unit.semantics.scoped_extensions:
+            member = resolver.scoped_extensions.add_to(member, unit.symbol(0), result, name, "callee")
         if type(member) is not Named:
             if name.startswith("?"):  # the method is optional
                 continue

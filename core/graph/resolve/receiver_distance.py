@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from tokendiet.core.graph.resolve.callables import companion_of
 from tokendiet.core.graph.resolve.values import (
     EXTERNAL_RESULT,
     External,
+    Function,
     Instance,
     Named,
     Tuple,
@@ -48,7 +50,9 @@ def _to_specific_type(resolver: Resolver, given: Value, extended: Value, depth: 
     if type(given) is Instance:
         return _from_instance(resolver, given, extended, depth)
     if type(given) is Named:
-        return _from_class(given, extended)
+        return _from_class(resolver, given, extended, depth)
+    if type(given) is Function and type(extended) is Function:
+        return 0
     if type(given) is Tuple:
         return _from_tuple(resolver, given, extended, depth)
     if type(given) is External and given is not EXTERNAL_RESULT:
@@ -78,10 +82,10 @@ def _type_arguments_conflict(resolver: Resolver, given: Instance, extended: Inst
     return False
 
 
-def _from_class(given: Named, extended: Value) -> int | None:
+def _from_class(resolver: Resolver, given: Named, extended: Value, depth: int) -> int | None:
     """`Cart.empty()` may mean `fun Cart.Companion.empty()`."""
-    if type(extended) is Instance and extended.symbol.container is given.symbols[0]:
-        return 0
+    if companion := companion_of(resolver, given):
+        return _from_instance(resolver, companion, extended, depth)
     return None
 
 

@@ -10,7 +10,9 @@ from tokendiet.core.facts.expressions import Arguments, ExpressionId, Expression
 from tokendiet.core.graph.edges import DIRECT, LIKELY, NAME_MATCH, Confidence
 from tokendiet.core.graph.resolve.arguments import violates_labels
 from tokendiet.core.graph.resolve.callables import constructors_of
+from tokendiet.core.graph.resolve.callees import callee_of
 from tokendiet.core.graph.resolve.calls import singleton_call_method
+from tokendiet.core.graph.resolve.extension_methods import extension_of
 from tokendiet.core.graph.resolve.generics import with_arity
 from tokendiet.core.graph.resolve.guesses import Guesses
 from tokendiet.core.graph.resolve.guesses_from_tags import guess_from_tags
@@ -62,7 +64,11 @@ class ReferenceResolver:
         if unit.language.syntax.tags:
             return _as_likely(guess_from_tags(self._resolver.snapshot, self.guesses, unit, expression))
         reference = _reference_at(unit, expression)
-        value = self._resolver.evaluate_callee(unit, reference.subject, reference.arguments)
+        node = unit.facts.expressions[expression]
+        if type(node) is e.Call and reference.subject == node.callee:
+            value = callee_of(self._resolver, unit, node)
+        else:
+            value = self._resolver.evaluate(unit, reference.subject)
         if value is None or type(value) is External:
             return self._guess(reference, value)
         if reference.type_arguments is not None and type(value) is Named:
@@ -199,7 +205,7 @@ class ReferenceResolver:
         """An external base may have some, and so may the type that a scoped extension adds to."""
         if callee.owners and self._resolver.inheritance.mro(callee.owners[0].symbol).external_bases:
             return True
-        return unit.semantics.scoped_extensions and chosen.container.kind == "extension"
+        return unit.semantics.scoped_extensions and extension_of(chosen) is not None
 
 
 def _reference_at(unit: Unit, expression: ExpressionId) -> Reference:

@@ -3,14 +3,13 @@
 from functools import partial
 
 from tokendiet.core import facts as f
-from tokendiet.core.facts.expressions import Arguments, ExpressionId, Expressions
+from tokendiet.core.facts.expressions import ExpressionId, Expressions
 from tokendiet.core.graph.resolve.calls import call_result
 from tokendiet.core.graph.resolve.class_members import ClassMembers
 from tokendiet.core.graph.resolve.class_parts import ClassParts
 from tokendiet.core.graph.resolve.cycle_cache import IN_PROGRESS, CycleCache, Provisional, Table
 from tokendiet.core.graph.resolve.framework_members import FrameworkMembers
 from tokendiet.core.graph.resolve.generics import generic_instance, member_substitution, substitute
-from tokendiet.core.graph.resolve.impls import through_trait
 from tokendiet.core.graph.resolve.imports import Imports
 from tokendiet.core.graph.resolve.instances import Instances
 from tokendiet.core.graph.resolve.members import Members
@@ -62,16 +61,6 @@ class Resolver:
         if not expressions:
             return ()
         return tuple([self.infer(unit, expression) for expression in expressions])
-
-    def evaluate_callee(self, unit: Unit, callee: ExpressionId, arguments: Arguments) -> Value:
-        """What `load` refers to in `load(path)`."""
-        if arguments and unit.semantics.trait_impls and (method := through_trait(self, unit, callee, arguments)):
-            return method
-        return self.evaluate(unit, callee)
-
-    def infer_callee(self, unit: Unit, callee: ExpressionId, arguments: Arguments = None) -> Value:
-        """The value of `load` in `load(path)`."""
-        return self.read(self.evaluate_callee(unit, callee, arguments), is_callee=True)
 
     def read(self, value: Value, *, is_callee: bool = False) -> Value:
         """The value that using a name gives. A class or a function stands for itself, as does all that is no name."""

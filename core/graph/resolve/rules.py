@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from tokendiet.core.facts import expressions as e
 from tokendiet.core.graph.resolve.callables import as_function
+from tokendiet.core.graph.resolve.callees import callee_of
 from tokendiet.core.graph.resolve.calls import call_result, new_instance
 from tokendiet.core.graph.resolve.expected_types import expected_type
 from tokendiet.core.graph.resolve.framework_members import FRAMEWORK_STEPS
@@ -82,7 +83,7 @@ def _member(resolver: Resolver, unit: Unit, node: e.Member) -> Value:
     found = resolver.members.of_expression(unit, node)
     if unit.semantics.scoped_extensions:
         receiver = resolver.infer(unit, node.receiver)
-        return resolver.scoped_extensions.add_to(found, unit, receiver, node.name, node.want)
+        return resolver.scoped_extensions.add_to(found, unit.symbol(node.scope), receiver, node.name, node.want)
     return found
 
 
@@ -110,16 +111,8 @@ def _invocation(resolver: Resolver, unit: Unit, node: e.Invocation) -> Value:
 # Python: load(path)
 @rule(e.Call)
 def _call(resolver: Resolver, unit: Unit, node: e.Call) -> Value:
-    return call_result(resolver, unit, resolver.infer_callee(unit, node.callee, node.arguments), node.arguments)
-
-
-# TypeScript: load<Cart>(path)
-@rule(e.GenericCall)
-def _generic_call(resolver: Resolver, unit: Unit, node: e.GenericCall) -> Value:
-    call = unit.facts.expressions[node.call]
-    assert type(call) is e.Call
-    callee = resolver.infer_callee(unit, call.callee, call.arguments)
-    return call_result(resolver, unit, callee, call.arguments, resolver.infer_all(unit, node.type_arguments))
+    callee = resolver.read(callee_of(resolver, unit, node), is_callee=True)
+    return call_result(resolver, unit, callee, node.arguments)
 
 
 # Java: new Cart(items)
@@ -223,7 +216,8 @@ def _tuple(resolver: Resolver, unit: Unit, node: e.Tuple) -> Value:
 # TypeScript: (cart: Cart) => Money
 @rule(e.Function)
 def _function(resolver: Resolver, unit: Unit, node: e.Function) -> Value:
-    return Function(resolver.infer_all(unit, node.parameters), resolver.infer(unit, node.result))
+    parameters = resolver.infer_all(unit, node.parameters)
+    return Function(parameters, resolver.infer(unit, node.result), is_lambda=node.is_lambda)
 
 
 # Kotlin: block: Cart.() -> Unit

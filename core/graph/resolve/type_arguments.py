@@ -8,7 +8,14 @@ from tokendiet.core import facts as f
 from tokendiet.core.facts.expressions import Arguments
 from tokendiet.core.graph.resolve.arguments import match_or_take_in_order
 from tokendiet.core.graph.resolve.callables import as_function, signature_of_bound
-from tokendiet.core.graph.resolve.generics import SELF_TYPE, Substitution, member_substitution, type_parameters
+from tokendiet.core.graph.resolve.extension_methods import extension_of, own_arguments, receiver_given
+from tokendiet.core.graph.resolve.generics import (
+    SELF_TYPE,
+    Substitution,
+    member_substitution,
+    type_parameters,
+    written_substitution,
+)
 from tokendiet.core.graph.resolve.impls import created_type
 from tokendiet.core.graph.resolve.values import (
     NULL,
@@ -19,7 +26,6 @@ from tokendiet.core.graph.resolve.values import (
     Tuple,
     Union,
     Value,
-    unwrap_self,
 )
 from tokendiet.core.graph.symbols import Symbol, Unit
 
@@ -43,13 +49,10 @@ def call_substitution(
         unsolved = own_parameters + [each for each in class_parameters if _is_open(each, of_class, callee)]
     if not unsolved:
         return of_class
-    # Kotlin: fun <T> List<T>.second(): T
-    from_receiver = Unifier(resolver, own_parameters)
-    if callee.owners and callee.owners[position].symbol.kind == "extension":
-        extended = resolver.declared_type(callee.owners[position].symbol)
-        from_receiver.unify(extended, unwrap_self(callee.receiver))
-    from_arguments = infer_type_arguments(resolver, unit, function, unsolved, arguments)
-    solved = of_class | from_arguments | from_receiver.solved
+    from_receiver = receiver_substitution(resolver, unit, callee, position, arguments)
+    given = own_arguments(callee, position, arguments or ())
+    from_arguments = infer_type_arguments(resolver, unit, function, unsolved, given)
+    solved = of_class | from_arguments | from_receiver | written_substitution(callee, position)
     if callee.owners and unit.semantics.trait_impls:
         solved[SELF_TYPE] = created_type(resolver, callee, position, solved)
     return solved
@@ -60,6 +63,27 @@ def _is_open(parameter: Symbol, of_class: Substitution, callee: Named) -> bool:
     if type(callee.receiver) is Instance and not callee.receiver.arguments and parameter.container.kind == "extension":
         return True
     return of_class.get(parameter) in (None, Instance(parameter))
+
+
+def receiver_substitution(
+    resolver: Resolver, unit: Unit, callee: Named, position: int, arguments: Arguments
+) -> Substitution:
+    """For `fun <T> List<T>.second(): T`, the call `carts.second()` makes `T` a `Cart`."""
+    function = callee.symbols[position]
+    extension = extension_of(function)
+    if extension is None:
+        return {}
+    unifier = Unifier(resolver, type_parameters(function))
+    unifier.unify(resolver.declared_type(extension), receiver_given(resolver, unit, callee, position, arguments))
+    return unifier.solved
+
+
+def can_infer(resolver: Resolver, function: Symbol) -> bool:
+    """Whether its parameters could decide all its type parameters, as those of `T Load<T>(string path)` cannot."""
+    declared = list(resolver.infer_all(function.unit, function.definition.parameters))
+    if extension := extension_of(function):
+        declared.append(resolver.declared_type(extension))
+    return all(any(_mentions(each, [parameter]) for each in declared) for parameter in type_parameters(function))
 
 
 def infer_type_arguments(
@@ -102,7 +126,7 @@ class Unifier:
             self._unify_each(declared.items, actual.items, depth + 1)
         # () => T, given a lambda or the name of a function
         elif type(declared) is Function or type(actual) in (Function, Named):
-            self._unify_results(declared, actual, depth + 1)
+            self._unify_functions(declared, actual, depth + 1)
         # Iterable<T>, given a List<Cart>
         elif type(declared) is Instance and (seen := self._resolver.inheritance.upcast(actual, declared.symbol)):
             self._unify_each(declared.arguments, seen.arguments, depth + 1)
@@ -114,25 +138,26 @@ class Unifier:
         for one_declared, one_actual in zip(declared, actual, strict=False):
             self.unify(one_declared, one_actual, depth)
 
-    def _unify_results(self, declared: Value, actual: Value, depth: int) -> None:
+    def _unify_functions(self, declared: Value, actual: Value, depth: int) -> None:
         declared_function = as_function(self._resolver, declared)
         actual_function = as_function(self._resolver, actual)
         if declared_function and actual_function:
             self.unify(declared_function.result, actual_function.result, depth)
+            self._unify_each(declared_function.parameters, actual_function.parameters, depth)
 
 
 def _mentions(value: Value, parameters: list[Symbol]) -> bool:
     """Whether unifying the type could solve one of the type parameters."""
     if type(value) is Instance and value.symbol in parameters:
         return True
-    return any(_mentions(inner, parameters) for inner in _unified_types_within(value))
+    return any(_mentions(inner, parameters) for inner in types_within(value))
 
 
-def _unified_types_within(value: Value) -> tuple[Value, ...]:
+def types_within(value: Value) -> tuple[Value, ...]:
     if type(value) is Instance or type(value) is External:
         return value.arguments
     if type(value) is Function:
-        return (value.result,)
+        return (value.result, *value.parameters)
     if type(value) is Union:
         return value.options
     if type(value) is Tuple:

@@ -19,6 +19,7 @@ class Named(Struct, frozen=True):
     symbols: tuple[Symbol, ...]
     owners: tuple[Instance, ...] = ()  # for members, the type that declares each
     receiver: Value = None
+    type_arguments: tuple[Value, ...] = ()  # those that a call writes
 
     def only(self, position: int) -> Named:
         """One of several members."""
@@ -27,7 +28,9 @@ class Named(Struct, frozen=True):
     def among(self, positions: list[int]) -> Named:
         """Some of several members."""
         symbols = tuple([self.symbols[position] for position in positions])
-        return Named(symbols, tuple([self.owners[position] for position in positions]), self.receiver)
+        return Named(
+            symbols, tuple([self.owners[position] for position in positions]), self.receiver, self.type_arguments
+        )
 
     @property
     def instance_of_class(self) -> Value:
@@ -86,6 +89,7 @@ class Function(Struct, frozen=True):
     parameters: tuple[Value, ...]
     result: Value
     receiver: Value = None
+    is_lambda: bool = False
 
 
 class Union(Struct, frozen=True):

@@ -63,6 +63,9 @@ def _is_kept_apart(unwanted: Symbol, want: Want) -> bool:
     # C#: Color Color { get; }
     if want == "type" and semantics.separate_types:
         return True
+    # Kotlin: Rule { line -> line.price() }
+    if want == "callee" and unwanted.kind == "interface" and semantics.functional_interfaces:
+        return False
     # Java: int total = total();, where the variable does not hide the method, nor the method the variable
     if semantics.separate_calls and not unwanted.definition.flags & f.PROPERTY:
         return want == "callee" or unwanted.kind not in f.TYPE_KINDS
