@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tokendiet.core.plugins.language import Language, Semantics, Syntax
-from tokendiet.languages.csharp.projects import PROJECT_FILES, Projects
+from tokendiet.languages.csharp.projects import PROJECT_FILES, SHARED_FILES, Projects
 from tokendiet.languages.csharp.source import simplified
 from tokendiet.languages.csharp.testing import TESTING
 
@@ -16,7 +16,7 @@ CSHARP = Language(
     suffixes=(".cs",),
     grammar="tree_sitter_c_sharp",
     queries=(HERE / "csharp.scm",),
-    manifests=(*PROJECT_FILES, "Directory.Build.props"),
+    manifests=(*PROJECT_FILES, *SHARED_FILES),
     modules=Projects,
     prelude=HERE / "csharp.prelude",
     syntax=Syntax(
@@ -45,18 +45,23 @@ CSHARP = Language(
         separate_properties=True,
         merged_namesakes=True,
         overloads=True,
-        functional_interfaces=True,  # untrue of C#, but calls with lambda arguments resolve differently without it
+        named_arguments=True,
+        exact_type_arguments=True,
+        void_type="void",
         class_named_constructors=True,
         enum_instances=True,
         open_classes=True,
         generic_arity=True,
+        scoped_extensions=True,
         root_class="object",
         protocols={
             "element": ("GetEnumerator", "Current"),
             "index": ("this[]",),
             "await": ("GetAwaiter", "GetResult"),
+            "convert": ("operator",),
         },
         guess_extensions=True,
+        guess_external_constructors=False,
     ),
     testing=TESTING,
 )

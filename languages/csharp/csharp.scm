@@ -21,7 +21,8 @@
 (local_function_statement type: (_) @type name: (_) @name body: (_) @body) @definition.function
 (constructor_declaration name: (_) @name body: (_)? @body) @definition.constructor
 (destructor_declaration body: (_) @body (#set! name "Finalize")) @definition.method
-([(operator_declaration "operator" @name type: (_)? @type) (conversion_operator_declaration "operator" @name)] @definition.method (#set! unbound))
+(conversion_operator_declaration "implicit" "operator" @name type: (_) @type) @definition.method
+([(operator_declaration "operator" @name type: (_)? @type) (conversion_operator_declaration "explicit" "operator" @name)] @definition.method (#set! unbound))
 (indexer_declaration type: (_) @type "this" @name [(accessor_list) (arrow_expression_clause)] @body (#set! suffix "[]")) @definition.method
 (property_declaration type: (_) @type name: (_) @name [(accessor_list . (accessor_declaration body: (_))) (arrow_expression_clause)] @body
   (#set! property)) @definition.method
@@ -32,17 +33,23 @@
   (event_field_declaration (variable_declaration type: (_) @type (variable_declarator name: (_) @name)))] @definition.field)
 ((modifier "static") @modifier (#set! static))
 ((modifier "file") @modifier (#set! private))
+; An explicit implementation can be called only through its interface.
+((modifier "private") @modifier (#set! private))
+((explicit_interface_specifier) @modifier (#set! private))
+((comment) @conditional (#eq? @conditional "/*#*/") (#set! paired))
 
 ; Scopes and locals
 [(lambda_expression) (anonymous_method_expression)] @lambda
+([(lambda_expression (modifier) @_m) (anonymous_method_expression (modifier) @_m)] @lambda (#eq? @_m "async") (#set! type "Task"))
 (lambda_expression body: (expression) @return)
 [(return_statement (_) @return) (arrow_expression_clause (_) @return)]
 [(block) (for_statement) (foreach_statement) (catch_clause) (using_statement) (switch_section) (switch_expression_arm) (query_expression)] @scope
 (parameter (modifier) @_m type: (_) @type name: (_) @name (#eq? @_m "this")) @local
 (extension_declaration (receiver_parameter type: (_) @type name: (_) @name) @local) @scope
-((parameter type: (_)? @type name: (_) @name (_)? @default .) @parameter (#not-match? @parameter "(^|\\]\\s*)this\\s"))
+((parameter type: (_)? @type name: (_) @name @label (_)? @default .) @parameter (#not-match? @parameter "(^|\\]\\s*)((ref|in|scoped)\\s+)*this\\s"))
+((parameter (modifier) @mode . type: (_) name: (_) @name) @parameter (#any-of? @mode "ref" "out") (#not-match? @parameter "\\bthis\\s"))
 (parameter_list "params" type: [(array_type type: (_) @type) (nullable_type (array_type type: (_) @type)) (generic_name (type_argument_list (_) @type))]
-  name: (_) @name @parameter (#set! variadic "Array"))
+  name: (_) @name @label @parameter (#set! variadic "Array"))
 (implicit_parameter) @name @parameter
 (variable_declaration type: (implicit_type) (variable_declarator . (_) @name "=" (_) @value .) @local)
 (variable_declaration type: (_) @type (variable_declarator name: (_) @name (_)? @value .) @local)
@@ -58,9 +65,19 @@
 (let_clause . (identifier) @name (_) @value .) @local
 (parenthesized_variable_designation) @pattern.tuple
 
+; Places that give a lambda or `new()` its type
+(object_creation_expression type: (_) @type (initializer_expression [(lambda_expression) (implicit_object_creation_expression)] @expects) (#set! callee "Add"))
+(implicit_object_creation_expression "new" @type (initializer_expression [(lambda_expression) (implicit_object_creation_expression)] @expects) (#set! callee "Add"))
+(array_creation_expression type: (_) @type (initializer_expression [(lambda_expression) (implicit_object_creation_expression)] @expects) (#set! via "element"))
+((initializer_expression [(lambda_expression) (implicit_object_creation_expression)] @expects) @of (#set! via "element"))
+((collection_expression (_ (expression_element [(lambda_expression) (implicit_object_creation_expression)] @expects))) @of (#set! via "element"))
+(assignment_expression left: (_) @value right: [(lambda_expression) (implicit_object_creation_expression) (collection_expression) (initializer_expression)] @expects)
+(binary_expression left: (_) @value "??" right: (implicit_object_creation_expression) @expects)
+(cast_expression type: (_) @type value: (_) @expects)
+
 ; Imports
-(using_directive name: (_) @alias (type) @from (#not-match? @from "[<(]")) @import
-(using_directive name: (_) @name (type) @type (#match? @type "[<(]") (#set! private)) @definition.alias
+(using_directive name: (_) @alias (type) @from (#not-match? @from "[<(]|^[a-z]+$")) @import
+(using_directive name: (_) @name (type) @type (#match? @type "[<(]|^[a-z]+$") (#set! private)) @definition.alias
 (compilation_unit (using_directive . (_) @from .) @import.all)
 ; Inside a namespace, a name may be relative to it.
 (using_directive . (_) @name .) @import.all
@@ -73,15 +90,27 @@
 (implicit_object_creation_expression "new" @type @name (argument_list) @arguments) @new
 (implicit_object_creation_expression "new" @inferred) @value
 (argument (declaration_expression type: (implicit_type) name: (_) @inferred) @value)
+(argument name: (_) @label (_) @value .) @labelled
+(argument ["ref" "out"] @label (_) @value .) @labelled
+(member_access_expression expression: (generic_name) @type @cast)
 (member_access_expression expression: _ @object name: [(identifier) @name (generic_name (identifier) @name)]) @member
 (object_creation_expression type: (_) @object (initializer_expression (assignment_expression left: (identifier) @name @member)) (#set! path))
+(implicit_object_creation_expression "new" @object (initializer_expression (assignment_expression left: (identifier) @name @member)))
 (with_expression . (_) @object (with_initializer . (identifier) @name @member))
-(element_access_expression expression: (_) @value (#set! via "index")) @step
 (await_expression (_) @value (#set! via "await")) @step
 ([(cast_expression type: (_) @type) (as_expression right: (_) @type) (array_creation_expression type: (_) @type)
   (default_expression type: (_) @type) (declaration_expression type: (_) @type)] @cast)
 (implicit_array_creation_expression (initializer_expression . (_) @value) (#set! type "Array")) @literal
-(collection_expression (#set! type "Array")) @literal
+(collection_expression . (_ (expression_element (_) @value)) (#set! type "Collection_")) @literal
+((integer_literal) @literal (#match? @literal "[uU][lL]$|[lL][uU]$") (#set! type "ulong"))
+((integer_literal) @literal (#match? @literal "[lL]$") (#set! type "long"))
+((integer_literal) @literal (#match? @literal "[uU]$") (#set! type "uint"))
+((real_literal) @literal (#match? @literal "[fF]$") (#set! type "float"))
+((real_literal) @literal (#match? @literal "[mM]$") (#set! type "decimal"))
+(binary_expression "+" right: [(string_literal) (interpolated_string_expression)] (#set! type "string")) @literal
+(prefix_unary_expression "!" (#set! type "bool")) @literal
+(query_expression (select_clause (_) @value) . (#set! type "IEnumerable")) @literal
+(element_access_expression expression: (_) @value subscript: (_ (argument (range_expression)))) @same
 (binary_expression ["==" "!=" "<" ">" "<=" ">=" "&&" "||"] (#set! type "bool")) @literal
 ((invocation_expression function: (identifier) @_f (#eq? @_f "nameof") (#set! type "string")) @literal)
 ([(argument (_) @value .) (parenthesized_expression (_) @value) (postfix_unary_expression (_) @value) (prefix_unary_expression (_) @value)
@@ -89,6 +118,7 @@
   (generic_name (identifier) @value) (qualified_name name: (_) @value) (alias_qualified_name name: (_) @value)
   (switch_expression (switch_expression_arm (_) @value .))] @same)
 (conditional_expression consequence: (_) @value alternative: (_) @value) @either
+(element_access_expression expression: (_) @value (#set! via "index")) @step
 (tuple_expression) @tuple
 "this" @self
 "base" @super

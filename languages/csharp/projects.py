@@ -17,6 +17,7 @@ from tokendiet.core.plugins.language import (
 )
 
 PROJECT_FILES = ("*.csproj",)
+SHARED_FILES = ("Directory.Build.props", "Directory.Build.targets")  # they apply to all the projects below
 
 # Reading every file for its global usings would cost more than a question may. These are where they are kept.
 _holds_usings = re.compile(r"(?i)(using|global|imports|assemblyinfo|/program)[^/]*\.cs$")
@@ -43,11 +44,11 @@ class Projects(Modules):
     def implicit(self, origin: str) -> Sequence[str]:
         project = self.of(origin)
         if project not in self._implicit:
-            manifests = [project, *(join(folder, "Directory.Build.props") for folder in folders_above(project))]
+            manifests = [project, *(join(folder, name) for folder in folders_above(project) for name in SHARED_FILES)]
             found = [name for path in manifests for name in _using_item.findall(self.tree.read(path))]
             sources = [path for path in self._with_usings if self.of(path) == project]
             found += [name for path in sources for name in _global_using.findall(self.tree.read(path))]
-            self._implicit[project] = [name for name in dict.fromkeys(found) if name.split(".")[0] != "System"]
+            self._implicit[project] = list(dict.fromkeys(found))
         return self._implicit[project]
 
     def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
@@ -62,7 +63,7 @@ class Projects(Modules):
         return declared + list(map(_project_name, projects))
 
     def required(self) -> Collection[str] | None:
-        manifests = files_matching(self.tree, (*PROJECT_FILES, "Directory.Build.props"))
+        manifests = files_matching(self.tree, (*PROJECT_FILES, *SHARED_FILES))
         if not manifests:
             return None
         texts = [re.sub(XML_COMMENT, "", self.tree.read(path)) for path in manifests]

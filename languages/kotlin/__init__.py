@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tokendiet.core.plugins.language import ROOT_TEST_PATHS, Language, Semantics, Syntax, Testing
-from tokendiet.languages.java.artifacts import JvmModules
 from tokendiet.languages.java.builds import MANIFESTS, test_commands
 from tokendiet.languages.java.tooling import TOOLING
 from tokendiet.languages.kotlin.imports import read_import
 from tokendiet.languages.kotlin.repairs import prepare
+from tokendiet.languages.kotlin.source_sets import SourceSets
 
 HERE = Path(__file__).parent
 
@@ -21,7 +21,7 @@ KOTLIN = Language(
     queries=(HERE / "kotlin.scm",),
     family="jvm",
     manifests=MANIFESTS,
-    modules=JvmModules,
+    modules=SourceSets,
     prelude=HERE / "kotlin.prelude",
     tooling=TOOLING,
     syntax=Syntax(
@@ -31,8 +31,9 @@ KOTLIN = Language(
             "string_literal": "String",
             "multiline_string_literal": "String",
             "character_literal": "Char",
-            "number_literal": "Int",
+            "number_literal": "IntLiteral_",
             "float_literal": "Double",
+            "range_expression": "ClosedRange",
             "is_expression": "Boolean",
             "in_expression": "Boolean",
             "return_expression": "",
@@ -48,9 +49,12 @@ KOTLIN = Language(
         separate_properties=True,
         merged_namesakes=True,
         overloads=True,
+        named_arguments=True,
+        unfit_functions_hide=False,
         functional_interfaces=True,
         constructors=("constructor",),
         enum_instances=True,
+        open_classes=True,  # an `expect` class and its `actual` ones
         scoped_extensions=True,
         root_class="Any",
         protocols={

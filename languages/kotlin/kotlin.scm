@@ -15,6 +15,8 @@
 (type_parameter (identifier) @name (_)? @supertype) @definition.type-parameter
 (function_declaration name: (_) @name (function_body) @body) @definition.function
 (function_declaration name: (_) @name) @definition.function
+(class_declaration "fun" (class_body (function_declaration name: (_) @name [(function_value_parameters) (user_type) (nullable_type) (function_type)] .) @definition.function)
+  (#set! declaration))
 (function_declaration name: (_) @name ":" . (_) @type) @definition.function
 (function_declaration [(user_type) (nullable_type)] @owner name: (_) @name) @definition.function
 (function_declaration (modifiers (annotation) @_a) @modifier (#match? @_a "^@[\\w.]*Test\\b") (#set! test))
@@ -22,6 +24,10 @@
 (modifiers (visibility_modifier "private") (#set! private)) @modifier
 (property_declaration [(user_type) (nullable_type)] @owner (variable_declaration . (identifier) @name (_)? @type) (#set! property)) @definition.function
 (property_declaration (variable_declaration . (identifier) @name (_)? @type)) @definition.variable
+; Outside its class, a property that is given an object has the type of what that extends.
+((class_body (property_declaration (variable_declaration . (identifier) @name .)
+  (object_literal (delegation_specifiers . (_ [(user_type) @type (_ . (user_type) @type)]) .))) @definition.variable)
+  (#not-match? @definition.variable "^private "))
 (property_declaration (variable_declaration . (identifier) @name) "=" . (_) @value) @definition.variable
 (property_declaration (variable_declaration . (identifier) @name) [(property_delegate) @value (getter (function_body) @value)]) @definition.variable
 (property_declaration (variable_declaration . (identifier) @name (function_type)) (#set! property)) @definition.variable
@@ -36,11 +42,13 @@
 (function_declaration (function_body "=" (_) @return))
 (return_expression !label (_) @return)
 [(block) (for_statement) (catch_block) (when_expression) (getter) (setter)] @scope
-(function_value_parameters (parameter_modifiers) @_m . (parameter (identifier) @name (_) @type) @parameter (#match? @_m "vararg") (#set! variadic "Array"))
-(function_value_parameters (parameter (identifier) @name (_) @type) @parameter . "=" (#set! optional))
-(function_value_parameters (parameter (identifier) @name (_) @type) @parameter)
-(class_parameter ["val" "var"] ":" . (_) @type "="? @default) @parameter
-((class_parameter (identifier) @name ":" . (_) @type "="? @default) @parameter (#not-match? @parameter "\\bva[lr]\\s"))
+(function_value_parameters (parameter_modifiers) @_m . (parameter (identifier) @name @label (_) @type) @parameter (#match? @_m "vararg") (#set! variadic "Array"))
+(function_value_parameters (parameter (identifier) @name @label (_) @type) @parameter . "=" (#set! optional))
+(function_value_parameters (parameter (identifier) @name @label (_) @type) @parameter)
+((class_parameter (modifiers) @_m (identifier) @label . ":" . (_) @type) @parameter (#match? @_m "vararg") (#match? @parameter "\\bva[lr]\\s") (#set! variadic "Array"))
+((class_parameter (modifiers) @_m (identifier) @name @label . ":" . (_) @type) @parameter (#match? @_m "vararg") (#not-match? @parameter "\\bva[lr]\\s") (#set! variadic "Array"))
+(class_parameter ["val" "var"] . (identifier) @label ":" . (_) @type "="? @default) @parameter
+((class_parameter (identifier) @name @label ":" . (_) @type "="? @default) @parameter (#not-match? @parameter "\\bva[lr]\\s"))
 (lambda_parameters (variable_declaration . (identifier) @name (_)? @type) @parameter)
 (lambda_parameters (multi_variable_declaration) @name @parameter)
 (for_statement [(variable_declaration) (multi_variable_declaration)] @name . (_) @value (#set! via "element")) @local
@@ -55,15 +63,21 @@
 (if_expression condition: (is_expression left: (identifier) @name "!is" right: (_) @type) . [(return_expression) (throw_expression)] . (#set! after)) @narrow
 (when_expression (when_subject (identifier) @name .) (when_entry . (type_test "is" (_) @type) . (_) @narrow .))
 
+; Places that give a lambda its type
+(function_value_parameters (parameter (_) @type .) . "=" . (lambda_literal) @expects)
+(class_parameter ":" . (_) @type "=" . (lambda_literal) @expects)
+(assignment left: (_) @value right: (lambda_literal) @expects)
+(binary_expression left: (_) @value "?:" right: (lambda_literal) @expects)
+
 ; Imports
 (import) @import.custom
 (qualified_identifier (identifier) @ignored)
 
 ; Expressions. A trailing lambda is the last argument of the call before it.
-(binary_expression left: (binary_expression left: (_) @callee "<") ">" right: [(lambda_literal) (parenthesized_expression)] @argument) @call
+(binary_expression left: (binary_expression left: (_) @callee "<" right: (_) @type-arguments) ">" right: [(lambda_literal) (parenthesized_expression)] @argument) @call
 (call_expression . (identifier) @type (type_arguments) @type-arguments (value_arguments) @arguments . (#match? @type "^[A-Z]")) @new
-(call_expression . (call_expression . (_) @callee (value_arguments) @arguments .) . (annotated_lambda (lambda_literal) @argument)) @call
-(call_expression . (_) @callee (type_arguments)? @type-arguments (value_arguments)? @arguments (annotated_lambda (lambda_literal) @argument)?) @call
+(call_expression . (call_expression . (_) @callee (type_arguments)? @type-arguments (value_arguments) @arguments .) . (annotated_lambda) @argument) @call
+(call_expression . (_) @callee (type_arguments)? @type-arguments (value_arguments)? @arguments (annotated_lambda)? @argument) @call
 (infix_expression . (_) @object . (identifier) @name . (_) @argument) @call
 (annotation (constructor_invocation (user_type) @type)) @new
 (navigation_expression . (_) @object "::" (identifier) @_n (#eq? @_n "class") (#set! type "KClass")) @literal
@@ -79,8 +93,9 @@
 ((this_expression) @self (#set! receiver))
 (super_expression) @super
 (value_argument . (identifier) @ignored "=")
-; A named argument says nothing of the parameter in its position.
-(value_argument "=") @same
+(value_argument . (identifier) @label "=" (_) @value .) @labelled
+(annotated_lambda (lambda_literal) @value) @labelled
+(spread_expression (_) @value (#set! via "element")) @step
 ([(value_argument (_) @value .) (parenthesized_expression (_) @value) (unary_expression argument: (_) @value) (block (_) @value .)
   (function_body (_) @value) (when_entry (_) @value .) (try_expression . (block) @value) (annotated_expression (_) @value .)] @same)
 (binary_expression ["==" "!=" "<" ">" "<=" ">=" "&&" "||"] (#set! type "Boolean")) @literal
@@ -89,6 +104,7 @@
 (if_expression condition: (_) . (_) @value . (_) @value) @either
 (when_expression (when_entry)+ @value) @either
 ((number_literal) @literal (#match? @literal "L$") (#set! type "Long"))
+((float_literal) @literal (#match? @literal "[fF]$") (#set! type "Float"))
 ((identifier) @literal (#any-of? @literal "true" "false") (#set! type "Boolean"))
 ((identifier) @literal (#eq? @literal "null"))
 
