@@ -29,7 +29,7 @@ _delegation = rb"(?<=[\w>]) by [\w.]+(?=,| \{)"
 _property = rb"^[\w@: \t]*\bva[lr] [^\n]*"
 _constructor_below = (
     rb"(\bclass \w+(?:<[^\n]{0,200}>)?)"
-    rb"(\r?\n\s*(?:(?://[^\n]*|@[\w.]+(?:\([^\n]{0,200}\))?|private|protected|internal|public|actual)\s+){0,8}constructor)\("
+    rb"(\r?\n\s*(?:(?://[^\n]*+|@[\w.]+(?:\([^\n]{0,200}\))?|private|protected|internal|public|actual)\s+){0,8}constructor)\("
 )
 _one_line_body = rb"(?m)^[\w \t]*\b(?:class|interface|object)\b[^\n{]{0,200}\{.{0,400}[^\s{;] \}(?=[ \t\r]*$)"
 # `is Line if it.isFree ->` in a `when`. An ordinary `if` has no arrow after it, other than in braces or a string.

@@ -146,6 +146,22 @@ def test_extension_methods_need_a_using_and_give_way_to_members():
     """)
 
 
+def test_a_member_of_the_library_comes_before_an_extension_like_it():
+    check("""
+        --- A.cs
+        static class Extensions {
+            public static bool IsAssignableFrom(this Type type, Type other) => true;
+            public static bool [=many]IsAssignableFrom(this Type type, Type[] others) => true;
+        }
+        class Page {
+            void Run(Type type, Type[] all) {
+                type.[>]IsAssignableFrom(type);
+                type.[>many]IsAssignableFrom(all);
+            }
+        }
+    """)
+
+
 def test_assignments_and_initializers_give_lambdas_their_types():
     check("""
         --- A.cs

@@ -39,10 +39,12 @@ def test_a_function_that_cannot_take_the_arguments_hides_nothing():
         class Source {
             fun [=own]require(bytes: Long) {}
             fun emit(text: String) {}
+            fun listOf(text: String) {}
             fun read() {
                 [>own]require(1)
                 [>]require(true) { "empty" }
                 [>outer]emit(1)
+                [>]listOf<String>("a")
             }
         }
     """)
@@ -145,9 +147,11 @@ def test_each_source_set_sees_its_own_actual():
             fun [=expected]open(create: Boolean = false)
         }
         fun Files.[=shared]reopen() = [>expected]open()
+        fun Files.describe() = [>]toString()
         --- src/jsMain/Files.kt
         package io
         actual class Files {
+            override fun toString() = "files"
             actual fun open(create: Boolean) {}
         }
         --- src/jvmMain/Files.kt

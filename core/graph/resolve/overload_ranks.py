@@ -87,11 +87,12 @@ def rank(resolver: Resolver, unit: Unit, callee: Named, overload: Overload, argu
     score = sum(scores) + receiver_score
     if not is_static_form(callee, position):  # only there is the receiver one of the arguments
         score -= EXACT
-    is_member = extension is None and not function.unit.is_library
     return Rank(
         fits=worst >= 0 and _within_bounds(scorer, written),
-        is_accessible=_is_accessible(resolver, unit, function),
-        is_fitting_member=is_member and worst > DOUBTFUL and _competes_with_extensions(callee),
+        is_accessible=_is_accessible(unit, function),
+        is_fitting_member=extension is None
+        and _competes_with_extensions(callee)
+        and _is_fitting_member(function, worst),
         score=score,
         is_own=not function.unit.is_library and not definition.flags & f.CONDITIONAL,
         generality=-len(definition.type_parameters),
@@ -115,13 +116,18 @@ def _within_bounds(scorer: Scorer, written: Substitution) -> bool:
     return all(scorer.score(value, Instance(parameter)) >= 0 for parameter, value in written.items() if parameter)
 
 
-def _is_accessible(resolver: Resolver, unit: Unit, function: Symbol) -> bool:
+def _is_accessible(unit: Unit, function: Symbol) -> bool:
     """A private method is for its own file, and for those with other parts of its class."""
-    if function.unit is unit or function.unit.is_library:
+    if not function.is_private or function.unit is unit:
         return True
-    if function.is_private:
-        return bool(unit.with_qualified_name(function.container.qualified))
-    return resolver.snapshot.modules(unit.language).distance(unit.path, function.path) is not None
+    return bool(unit.with_qualified_name(function.container.qualified))
+
+
+def _is_fitting_member(function: Symbol, worst_score: int) -> bool:
+    """The library's signatures are loose, and those in its interfaces and its root class may be extension methods."""
+    if not function.unit.is_library:
+        return worst_score > DOUBTFUL
+    return worst_score == EXACT and function.container.kind == "class" and not function.container.is_root_class
 
 
 def _competes_with_extensions(callee: Named) -> bool:

@@ -60,7 +60,8 @@ def resolve_overload(resolver: Resolver, unit: Unit, callee: Named, arguments: A
 
 def accepts(resolver: Resolver, unit: Unit, callee: Named, arguments: Expressions) -> bool:
     """Whether the types allow some overload. `resolve_overload` does not look at those where there is no choice."""
-    viable = _viable(resolver, unit, callee, _functions(callee), arguments)
+    functions = [each for each in _functions(callee) if _takes_type_arguments(resolver, callee, each)]
+    viable = _viable(resolver, unit, callee, functions, arguments)
     return any(rank(resolver, unit, callee, overload, arguments).fits for overload in viable)
 
 
@@ -79,11 +80,19 @@ def _viable(
     if arguments is None:
         return [Overload(position, callee.symbols[position], ()) for position in functions]
     if len(functions) > 1 and unit.semantics.overloads:
+        functions = [each for each in functions if _is_built_with(resolver, unit, callee.symbols[each])] or functions
         functions = [each for each in functions if _takes_type_arguments(resolver, callee, each)] or functions
     matched = {position: _match(unit, callee, position, arguments) for position in functions}
     if None in matched.values():
         _share_defaults(resolver, callee, matched)
     return [Overload(at, callee.symbols[at], taking) for at, taking in matched.items() if taking is not None]
+
+
+def _is_built_with(resolver: Resolver, unit: Unit, function: Symbol) -> bool:
+    """Kotlin's common code cannot call what only one platform's `actual` class has."""
+    if function.unit.is_library:
+        return True
+    return resolver.snapshot.modules(unit.language).distance(unit.path, function.path) is not None
 
 
 def _match(unit: Unit, callee: Named, position: int, arguments: Expressions) -> Sequence[int] | None:
