@@ -17,14 +17,18 @@ def holds_today(condition: str) -> bool | None:
     alternatives = [_all_hold(each.split("&&")) for each in condition.split("||")]
     if True in alternatives:
         return True
-    return None if None in alternatives else False
+    if None in alternatives:
+        return None
+    return False
 
 
 def _all_hold(terms: list[str]) -> bool | None:
     values = [_holds(term.strip()) for term in terms]
     if False in values:
         return False
-    return None if None in values else True
+    if None in values:
+        return None
+    return True
 
 
 def _holds(term: str) -> bool | None:

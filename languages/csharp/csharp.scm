@@ -72,7 +72,6 @@
 ((initializer_expression [(lambda_expression) (implicit_object_creation_expression)] @expects) @of (#set! via "element"))
 ((collection_expression (_ (expression_element [(lambda_expression) (implicit_object_creation_expression)] @expects))) @of (#set! via "element"))
 (assignment_expression left: (_) @value right: [(lambda_expression) (implicit_object_creation_expression) (collection_expression) (initializer_expression)] @expects)
-(binary_expression left: (_) @value "??" right: (implicit_object_creation_expression) @expects)
 (cast_expression type: (_) @type value: (_) @expects)
 
 ; Imports

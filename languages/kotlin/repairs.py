@@ -7,16 +7,17 @@ SOFT_KEYWORDS = (
 )
 
 # Soft keywords used as names, and names that start like the operators `in` and `is`.
-_names = b"|".join(
-    (
-        rb"(?<![\w.])(?:%b)(?=[.(\[]|\?\.| = )" % SOFT_KEYWORDS,
-        rb'(?<![\w.])(?:[gs]et(?=[.\[]| = |\(")|get(?=\([^)]))',
-        rb"(?<=\} )[gs]et(?= [\w(])",  # as infix functions
-        rb"(?<![\w.])(?:suspend(?= \{)|i[ns](?=[\d_]))",
-    )
+_misread_words = (
+    rb"(?:%b)(?=[.(\[]|\?\.| = )" % SOFT_KEYWORDS,
+    rb'[gs]et(?=[.\[]| = |\(")',
+    rb"get(?=\([^)])",
+    rb"[gs]et(?<=\} [gs]et)(?= [\w(])",  # as infix functions
+    rb"suspend(?= \{)",
+    rb"i[ns](?=[\d_])",
 )
+_names = rb"\b(?=[a-z])(?<!\.)(?:%b)" % b"|".join(_misread_words)
 _annotated_accessor = rb'@\w+(?:\("\w*"\))?(?=\s+(?:get\(\)|set\(\w+\)) [={])'
-_empty_array = rb"(?<= = )\[\]"
+_empty_array = rb"\[\](?<= = \[\])"
 _suppression = rb'@(?:Suppress|SuppressLint|OptIn)\([\w\s",.:-]{0,400}\)'
 # Context parameters, and the prefix of `$$"text"`.
 _newer_syntax = (
