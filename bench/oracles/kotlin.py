@@ -12,6 +12,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def compiler_command(home: Path) -> list[str]:
 
 def build_plugin(home: Path, folder: Path) -> None:
     options = ["-Xcontext-parameters", "-cp", str(home / "lib" / "kotlin-compiler.jar"), "-d", str(folder)]
-    subprocess.run([*compiler_command(home), *options, str(PLUGIN)], check=True)
+    subprocess.run([*compiler_command(home), *options, str(PLUGIN)], check=True, stdout=sys.stderr)
     registrars = folder / REGISTRARS
     registrars.parent.mkdir(parents=True)
     registrars.write_text("Registrar\n")
@@ -83,7 +84,7 @@ def main() -> None:
         calls = Path(scratch, "calls.jsonl")
         environment = os.environ | {"ORACLE_ROOT": str(root), "ORACLE_OUT": str(calls)}
         # It fails for each name from a missing library, but only after it has resolved all that it can.
-        subprocess.run([*compiler_command(home), f"@{listed}"], env=environment, check=False)
+        subprocess.run([*compiler_command(home), f"@{listed}"], env=environment, check=False, stdout=sys.stderr)
         print_calls(calls.read_text(encoding="utf-8").splitlines())
 
 
