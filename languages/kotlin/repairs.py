@@ -8,8 +8,8 @@ SOFT_KEYWORDS = (
 
 # Soft keywords used as names, and names that start like the operators `in` and `is`.
 _misread_words = (
-    rb"(?:%b)(?=[.(\[]|\?\.| = )" % SOFT_KEYWORDS,
-    rb'[gs]et(?=[.\[]| = |\(")',
+    rb"(?:%b)(?=[.(\[]|\?\.| [-+]?= | ->)" % SOFT_KEYWORDS,
+    rb'[gs]et(?=[.\[]| [-+]?= |\(")',
     rb"get(?=\([^)])",
     rb"[gs]et(?<=\} [gs]et)(?= [\w(])",  # as infix functions
     rb"suspend(?= \{)",

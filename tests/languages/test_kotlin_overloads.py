@@ -174,6 +174,8 @@ def test_each_source_set_sees_its_own_actual():
     [
         "where = 1",
         "by.close()",
+        "val a = 1\n set += a",
+        "all.forEach { override -> use(override) }",
         "val id = insert { } get column",
         'val a = 1\n get("/all") { }',
         "val a = 1\n get(a)",
