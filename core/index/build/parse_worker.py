@@ -27,6 +27,7 @@ from tokendiet.core.index.store.rows import Job, Parsed
 
 CLOCK_FACTOR = 5  # for a pack that waits, and so uses no processor time
 HAS_PROCESSOR_TIMER = hasattr(signal, "setitimer")
+PIPE_BYTES = 1 << 20
 READY = "ready"
 
 _reply_decoder = msgspec.msgpack.Decoder(Parsed)  # pickle is slow with thousands of named tuples
@@ -85,6 +86,11 @@ class Worker:
         """Much quicker than starting Python, but safe only without threads."""
         requests_in, requests_out = os.pipe()
         replies_in, replies_out = os.pipe()
+        if sys.platform == "linux":
+            import fcntl
+
+            with suppress(OSError):  # so that the worker goes on while this process is busy storing
+                fcntl.fcntl(replies_out, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         pid = os.fork()
         if pid == 0:
             try:
