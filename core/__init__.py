@@ -1,3 +1,3 @@
 """The plugin host, and everything that knows no particular language or agent."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -1,6 +1,6 @@
 """Call truth for a Rust crate or workspace, from rust-analyzer's go-to-definition.
 
-    python -m bench.oracles.rust FOLDER | gzip > truth.jsonl.gz
+    python -m bench.oracles.rust FOLDER | python -m bench.oracles.pack OUT.jsonl.gz
 
 Needs `rust-analyzer` and `cargo` on PATH, the standard library's source (or RUST_SRC_PATH), and dependencies that cargo
 finds offline. It works on a copy, with all features on, and runs neither build scripts nor procedural macros.

@@ -67,6 +67,9 @@ class _WithRules(Modules):
     def choose(self, origin: str, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
         return self.pack.choose(origin, candidates)
 
+    def distance(self, origin: str, path: str) -> int | None:
+        return self.pack.distance(origin, path)
+
     def _answers(self, ask: Callable[[ModuleRules], T | None]) -> list[T]:
         answers = []
         for framework, rules in self._rules.items():

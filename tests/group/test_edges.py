@@ -1,8 +1,12 @@
+import inspect
 import json
 
 import pytest
 
 from tests.index.support import ask, edges
+from tokendiet.core.graph.framework_modules import _WithRules
+from tokendiet.core.graph.group.modules import GroupModules
+from tokendiet.core.interfaces.modules import Modules
 
 
 def calls(project, path):
@@ -269,3 +273,10 @@ def test_what_a_repository_adds_to_a_library_type_is_its_own(group):
     group.add("one", files)
     group.add("two", files)
     assert set(calls(group, "two/Sources/A/Use.swift").values()) == {"two/Sources/A/More.swift"}
+
+
+@pytest.mark.parametrize("wrapper", [GroupModules, _WithRules])
+def test_every_question_about_a_file_reaches_its_pack(wrapper):
+    methods = inspect.getmembers(Modules, inspect.isfunction)
+    about_a_file = {name for name, method in methods if "origin" in inspect.signature(method).parameters}
+    assert about_a_file - vars(wrapper).keys() == set()

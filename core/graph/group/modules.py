@@ -95,6 +95,11 @@ class GroupModules(Modules):
                 return chosen
         return []
 
+    def distance(self, origin: str, path: str) -> int | None:
+        if member := self._member_with(origin):
+            return member.modules.distance(member.tree.from_member(origin), member.tree.from_member(path))
+        return self.whole.distance(origin, path)
+
     def _chosen(self, member: Member, origin: str, candidates: Sequence[Candidate]) -> list[Candidate]:
         if not candidates:
             return []
