@@ -139,6 +139,11 @@ LOOP_JUDGE = Mechanism(
     category=MODEL_HELPERS,
     entry_name="judge",
 )
+RESIDENT = Mechanism(
+    name="resident",
+    switch="commands.resident",
+    summary="Keep a process for 15 minutes after a question, to answer the next sooner",
+)
 
 # In the order in which they are shown.
 MECHANISMS = (
@@ -153,6 +158,7 @@ MECHANISMS = (
     HANDOFF,
     FACT_PROPOSER,
     LOOP_JUDGE,
+    RESIDENT,
 )
 CATEGORIES = {
     category.name: category

@@ -13,8 +13,8 @@ from tokendiet.core.base.paths import absolute_if_found
 from tokendiet.core.base.repository import Repository, find_repository
 from tokendiet.core.base.text import printable
 from tokendiet.core.cli.progress import progress_bar
+from tokendiet.core.mechanisms import RESIDENT
 from tokendiet.core.settings import BUDGETS
-from tokendiet.core.settings.known import RESIDENT
 
 if TYPE_CHECKING:
     from tokendiet.core.answers.render.budget import Answer
@@ -58,7 +58,7 @@ def _answer_in_this_process(repository: Repository, call: ToolCall) -> "Answer":
 
     with closing(Workspace(repository)) as workspace, progress_bar() as progress:
         answer = call(workspace, progress=progress)
-        if workspace.settings[RESIDENT] and workspace.is_stored_with_at_least(RESIDENT_FILES):
+        if workspace.settings[RESIDENT.switch] and workspace.is_stored_with_at_least(RESIDENT_FILES):
             from tokendiet.core.cli.resident.starting import start
 
             start(repository)

@@ -11,7 +11,7 @@ from tree_sitter import Node, Tree
 
 from tokendiet.core.extract.annotations import add_annotations
 from tokendiet.core.extract.captures import MatchesByRole, QueryMatch, compiled, matches_by_role, one, parse
-from tokendiet.core.extract.joint_query import JointQuery
+from tokendiet.core.extract.joint_query import joint_query_for
 from tokendiet.core.extract.lowering import Lowering
 from tokendiet.core.extract.queries import CompiledPack, compile_additions
 from tokendiet.core.extract.query_vocabulary import MARK
@@ -56,7 +56,7 @@ class ParsedSource:
             with self._guarding(name):
                 additions[name] = _additions(pack.language.name, name)
         root = self.tree.root_node
-        own, *added = joint_query(pack.language.name).run([pack, *additions.values()], self.prepared, root)
+        own, *added = joint_query_for(pack).run([pack, *additions.values()], self.prepared, root)
         self.matches = matches_by_role(pack, self.prepared, root, own)
         add_annotations(pack, source, root, self.matches)
         for name, found in zip(additions, added, strict=True):
@@ -174,8 +174,3 @@ def _gates(language: str) -> list[Gate]:
 @cache
 def _additions(language: str, framework: str) -> CompiledPack:
     return compile_additions(compiled(language), catalog.require(kinds.FRAMEWORKS, framework).queries[language])
-
-
-@cache
-def joint_query(language: str) -> JointQuery:
-    return JointQuery(compiled(language))

@@ -62,3 +62,12 @@ class JointQuery:
         found = run_query(pack.query_for(source), [root])
         self._seconds_apart += time.process_time() - began
         return found
+
+
+_by_pack: dict[Query, JointQuery] = {}
+
+
+def joint_query_for(pack: CompiledPack) -> JointQuery:
+    if pack.query not in _by_pack:
+        _by_pack[pack.query] = JointQuery(pack)
+    return _by_pack[pack.query]

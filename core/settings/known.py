@@ -23,7 +23,6 @@ class Setting(NamedTuple):
 
 INCLUDE = "index.include"
 EXCLUDE = "index.exclude"
-RESIDENT = "commands.resident"
 BUDGETS = Limits(50, 100_000)
 PRICE_PREFIX = "prices."  # the rest of the key is a model's name
 PRICE_KINDS = ("input", "cache_read", "cache_write", "cache_write_1h", "output")
@@ -37,7 +36,6 @@ GENERAL = {
     "budget.start": Setting(500, "Tokens for the map and notes at session start", shared="any", limits=BUDGETS),
     "budget.reply": Setting(1500, "Tokens for a tool's reply", shared="any", limits=BUDGETS),
     "budget.context": Setting(2500, "Tokens for a reply of symbol_context", shared="any", limits=BUDGETS),
-    RESIDENT: Setting(True, "Keep a process for 15 minutes after a question, to answer the next sooner", shared="off"),
 }
 TUNING = {
     "microskills.sessions": Setting(2, "Sessions that must show a fact before it is stated", limits=Limits(2, 100)),

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.index.support import ask, paths
-from tokendiet.core.extract import frameworks
+from tokendiet.core.extract import joint_query
 from tokendiet.core.extract.captures import compiled
 from tokendiet.core.extract.pipeline import extract
 from tokendiet.core.index.build import update
@@ -30,11 +30,11 @@ SOURCES = {
 
 
 @pytest.mark.parametrize("language", SOURCES)
-def test_one_query_for_all_frameworks_finds_what_each_does(language):
-    frameworks.joint_query.cache_clear()
+def test_one_query_for_all_frameworks_finds_what_each_does(language, monkeypatch):
+    monkeypatch.setattr(joint_query, "_by_pack", {})
     apart = [extract(compiled(language), source) for source in SOURCES[language]]
     assert [bool(facts.marks) for facts in apart] == [True] * (len(apart) - 1) + [False]
-    frameworks.joint_query(language).join()
+    joint_query.joint_query_for(compiled(language)).join()
     assert [extract(compiled(language), source) for source in SOURCES[language]] == apart
 
 

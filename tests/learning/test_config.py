@@ -132,6 +132,7 @@ handoff.enabled = true               default    Say where the work stood after a
 helpers.proposer = false             default    Let a model propose facts from a session's failures
 helpers.judge = false                default    Let a model judge loops whose failure keeps changing
 helpers.model = ""                   default    The helpers' model; empty for the agent's default
+commands.resident = true             default    Keep a process for 15 minutes after a question, to answer the next sooner
 
 user       USER/config.toml
 shared     ROOT/tokendiet.toml
@@ -159,6 +160,7 @@ long context   on       longcontext.enabled
 handoff        on       handoff.enabled      times used: 0
 fact proposer  off      helpers.proposer     times used: 0
 loop judge     off      helpers.judge        times used: 1
+resident       on       commands.resident
 
 Change a setting with `tokendiet config KEY VALUE`; `tokendiet doctor` checks the installation.
 """)

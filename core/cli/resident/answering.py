@@ -15,7 +15,7 @@ from tokendiet.core.cli.resident.messages import Reply, Request
 from tokendiet.core.hooks import workspaces
 from tokendiet.core.hooks.dispatch import hook_output
 from tokendiet.core.index.build.limits import MOST_SECONDS
-from tokendiet.core.settings.known import RESIDENT
+from tokendiet.core.mechanisms import RESIDENT
 from tokendiet.core.workspace import BuildingError, Patience, Workspace
 
 # A long build is left to the command, which shows its progress and can be interrupted.
@@ -34,7 +34,7 @@ class Answerer:
 
     @property
     def is_switched_on(self) -> bool:
-        return self._workspace is None or bool(self._workspace.settings[RESIDENT])
+        return self._workspace is None or bool(self._workspace.settings[RESIDENT.switch])
 
     def reply_to(self, request: Request) -> Reply | None:
         with chdir(request.folder), _surroundings_of(request):
