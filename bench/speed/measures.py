@@ -60,15 +60,18 @@ def codegraph(program: str) -> Contender:
 
 
 def cold(tool: Contender, place: Place, rounds: int) -> Figures:
-    """codegraph has no map or export, so its index alone stands for both."""
+    """codegraph has no map or export, so its index alone stands for both. One round is timed while memory is read."""
 
     def from_nothing(measure: Callable[..., float], arguments: tuple[str, ...]) -> float:
         place.stop_everything()
         shutil.rmtree(place.repository / tool.folder, ignore_errors=True)
         return measure(tool.program, *arguments)
 
+    began = time.perf_counter()
     figures = {"Peak memory while indexing, MB": from_nothing(place.peak_megabytes, tool.first_map)}
-    first_map = statistics.median(from_nothing(place.seconds, tool.first_map) for _ in range(rounds))
+    first_map = time.perf_counter() - began
+    if rounds > 1:
+        first_map = statistics.median(from_nothing(place.seconds, tool.first_map) for _ in range(rounds))
     figures["Cold index plus first map, s"] = first_map
     files = (file for file in (place.repository / tool.folder).rglob("*") if file.is_file())
     figures["Store, MB"] = sum(file.stat().st_size for file in files) / MEGABYTE
