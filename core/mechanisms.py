@@ -142,7 +142,7 @@ LOOP_JUDGE = Mechanism(
 RESIDENT = Mechanism(
     name="resident",
     switch="commands.resident",
-    summary="Keep a process for 15 minutes after a question, to answer the next sooner",
+    summary="Keep a process that answers commands sooner",
 )
 
 # In the order in which they are shown.

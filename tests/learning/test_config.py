@@ -132,7 +132,7 @@ handoff.enabled = true               default    Say where the work stood after a
 helpers.proposer = false             default    Let a model propose facts from a session's failures
 helpers.judge = false                default    Let a model judge loops whose failure keeps changing
 helpers.model = ""                   default    The helpers' model; empty for the agent's default
-commands.resident = true             default    Keep a process for 15 minutes after a question, to answer the next sooner
+commands.resident = true             default    Keep a process that answers commands sooner
 
 user       USER/config.toml
 shared     ROOT/tokendiet.toml
