@@ -69,13 +69,17 @@ class Bench:
             with closing(Server(self._place, (*prefix, TOKENDIET, "serve"))) as server:
                 yield self._timed([each for each in QUESTIONS if each.tool], partial(_call, server))
         for prefix in ((), WITHOUT_WATCHER):
-            self._place.stop_everything()
-            self._place.output(*prefix, TOKENDIET, "show", next(self._names))  # starts the resident process
+            self.start_resident(prefix)
             yield self._timed(list(QUESTIONS), self._run)
         self._place.stop_everything()
         self._place.output(TOKENDIET, "config", "set", "commands.resident", "false")
         yield self._timed(list(QUESTIONS), self._run)
         self._place.output(TOKENDIET, "config", "unset", "commands.resident")
+
+    def start_resident(self, prefix: tuple[str, ...] = ()) -> None:
+        self._place.stop_everything()
+        for _ in range(2):  # the first command starts it, and the second makes it open the index
+            self._place.output(*prefix, TOKENDIET, "show", next(self._names))
 
     def hooks(self) -> dict[str, float]:
         failure = {"tool_name": "Bash", "tool_input": {"command": "make test"}, "error": "Exit code 1\nFAILED a::b"}
@@ -143,6 +147,8 @@ def _report(name: str, repository: Path, seed: int) -> None:
         bench = Bench(place, workload.draw(repository, NAMES, seed))
         columns = list(bench.columns())
         hooks = bench.hooks()
+        bench.start_resident()
+        resident_hooks = bench.hooks()
     finally:
         place.stop_everything()
         shutil.rmtree(place.home)
@@ -150,9 +156,9 @@ def _report(name: str, repository: Path, seed: int) -> None:
     for title in (question.title for question in QUESTIONS):
         cells = (f"{column[title]:,.0f}" if title in column else "" for column in columns)
         print(f"| {title} | {' | '.join(cells)} |")
-    print(f"\n| {name} | Hook |\n|---|--:|")
+    print(f"\n| {name} | Hook | Hook, no resident process |\n|---|--:|--:|")
     for title, figure in hooks.items():
-        print(f"| {title} | {figure:,.0f} |", flush=True)
+        print(f"| {title} | {resident_hooks[title]:,.0f} | {figure:,.0f} |", flush=True)
 
 
 def _repository(name: str) -> AbstractContextManager[Path]:

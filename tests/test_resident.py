@@ -33,6 +33,7 @@ QUESTIONS = [
     ("find", "-E", "("),
     ("impact", "part1"),
     ("map", "--budget", "200"),
+    ("note", "get", "total"),
     ("show", "--no-such-option"),
     ("show", "--help"),
 ]

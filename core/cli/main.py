@@ -30,6 +30,8 @@ def main() -> int:
 def _is_question(arguments: list[str]) -> bool:
     if arguments[:1] == ["-C"]:
         arguments = arguments[2:]
+    if arguments[:2] == ["note", "get"]:
+        return True
     return bool(arguments) and arguments[0] in READ_ONLY_COMMANDS
 
 

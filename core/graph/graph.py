@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import gc
 import math
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from tokendiet.core.graph import dependencies, roles
 from tokendiet.core.graph.edges import Edge, in_order
 from tokendiet.core.graph.frameworks.conventions import with_conventions
 from tokendiet.core.graph.incoming import Incoming
+from tokendiet.core.graph.lasting import lasting
 from tokendiet.core.graph.outgoing import Outgoing
 from tokendiet.core.graph.resolve.resolver import Resolver
 from tokendiet.core.graph.snapshot import Snapshot
@@ -49,7 +50,7 @@ class Graph:
         self.files_by_id = snapshot.files.by_id
         self.hierarchy = self._incoming.hierarchy
         self.routes = self._conventions.routes
-        self.routes.afresh = lambda: Graph(snapshot.afresh(), texts).routes
+        self.routes.routes_in = lambda other: Graph(other, texts).routes
         self.cache: dict[object, Any] = {}
         # These find things without loading any file.
         self.definitions = snapshot.definitions
@@ -236,6 +237,10 @@ class Graph:
 
     def keep(self, name: str, value: object) -> None:
         derived.save(self._snapshot.store.file, name, value)
+
+    def lasting(self, name: str, shape: type[T], inputs: object, work: Callable[[Graph], T]) -> T:
+        """The result of `work`, kept until `inputs` change or something that it resolved. It must not search."""
+        return lasting(self._snapshot, name, shape, inputs, lambda fresh: work(Graph(fresh, self.texts)))
 
     def hold(self, paths: Iterable[str]) -> None:
         """Reads files now, so that they can be quoted even if they change again meanwhile."""

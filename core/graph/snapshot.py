@@ -22,6 +22,7 @@ from tokendiet.core.index.files.packs import Packs, prelude_path
 from tokendiet.core.index.store.database import Store
 from tokendiet.core.index.store.file_table import FileTable
 from tokendiet.core.index.store.mention_table import MentionTable
+from tokendiet.core.index.store.reads import Reads
 from tokendiet.core.index.store.rows import File, Parsed, SymbolRow
 from tokendiet.core.index.store.symbol_table import EarlierSymbolTable, SymbolTable
 from tokendiet.core.interfaces.language import Language
@@ -71,11 +72,11 @@ class Snapshot:
         self.all_files = files.by_path
         self.packs = packs
         self.facts = facts
-        self.definitions = SymbolTable(store.db, files.by_id)
-        self.mentions = MentionTable(store.db, files.by_id)
+        self.reads = Reads()
+        self.definitions = SymbolTable(store.db, files.by_id, self.reads)
+        self.mentions = MentionTable(store.db, files.by_id, self.reads)
         self._earlier: Mapping[str, Parsed] = {}
         self._units: dict[str, Unit | None] = {}
-        self.paths_read: set[str] = set()
         self._held: dict[str, str] = {}
         self._modules: dict[str, Modules] = {}
         self._languages: dict[str, Language] = {}
@@ -139,7 +140,7 @@ class Snapshot:
         return self._units[path]
 
     def _load(self, path: str) -> Unit | None:
-        self.paths_read.add(path)
+        self.reads.paths.add(path)
         file = self.all_files.get(path)
         if file is None or not file.language or file.skipped:
             return None
@@ -185,7 +186,7 @@ class Snapshot:
 
     def text(self, path: str) -> str:
         """The text that was indexed."""
-        self.paths_read.add(path)
+        self.reads.paths.add(path)
         if path in self._held:
             return self._held[path]
         file = self.all_files[path]

@@ -4,6 +4,7 @@ import random
 from contextlib import closing
 
 from tests.index.support import ask
+from tokendiet.core.answers.map import overview
 from tokendiet.core.graph.frameworks.routes import Routes
 from tokendiet.core.workspace import Workspace
 
@@ -61,3 +62,25 @@ def test_an_edit_elsewhere_does_not_work_them_out_again(project, monkeypatch):
     assert [(route.method, route.pattern) for route in before] == [("GET", "/shop/cart")]
     monkeypatch.delattr(Routes, "_work_out")
     assert ask(project.write({"shop/prices.py": VERSIONS["shop/prices.py"][1]}), rows) == before
+
+
+def test_the_ranking_of_the_map_lasts_in_the_same_way(project, monkeypatch):
+    monkeypatch.setattr(overview, "WHOLE", overview.Effort(inside=300, outside=0, largest=1, counted=0))
+    rankings = []
+    rank = overview._rank
+    monkeypatch.setattr(overview, "_rank", lambda *arguments: rankings.append(1) or rank(*arguments))
+    chance = random.Random(0)
+
+    def part(number):
+        other = chance.randrange(12)
+        body = "    x = 1\n" * chance.randrange(3) + f"    return part{other}()\n"
+        return {f"part{number}.py": f"from part{other} import part{other}\ndef part{number}():\n{body}"}
+
+    def afresh(graph):
+        return overview.overview(graph, list(graph.files.values()), overview.WHOLE._replace(), overview.KEPT_LINES)
+
+    for number in range(12):
+        project.write(part(number))
+    for _ in range(30):
+        assert ask(project.write(part(chance.randrange(12))), overview.whole_overview) == ask(project, afresh)
+    assert 30 + 5 < len(rankings) < 30 + 25

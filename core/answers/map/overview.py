@@ -26,11 +26,14 @@ MIN_PRODUCT_SHARE = 0.2
 MIN_SUBSYSTEM = 0.015  # of all lines
 KEPT_LINES = 200
 KEPT_AS = "overview"
+RANKING_KEPT_AS = "ranking"
 RANKED_AT_ONCE = 300  # files; a session can wait for the ranking of so few
 CHURN_WEIGHT = 3  # the most changed file's definitions get this many times their votes on top
 METHODS = 5
 TOP_CLASSES = 5
 METHODS_OF_TOP_CLASSES = 10
+
+Links = dict[tuple[str, str], int]  # how many definitions one file uses of another
 
 _test_folder = re.compile(r"(?:[^/]+/)*?[^/]*(?:test|spec)[^/]*/")
 
@@ -40,6 +43,25 @@ class Effort(NamedTuple):
     outside: int  # and of the tests and examples
     largest: int  # so many of the largest files, and of the most changed, are in the running beside the sample
     counted: int  # definitions whose names are counted across the repository
+
+
+class Choice(NamedTuple):
+    """All that a ranking rests on besides the code. The lists are of paths."""
+
+    mapped: list[str]
+    entries: list[str]
+    inside: list[str]  # the mapped files whose uses are surveyed
+    outside: list[str]  # and the others
+    candidates: list[str]  # whose definitions are in the running even if they are not used
+    churn: dict[str, float]
+    counted: int
+    limit: int
+
+
+class Ranking(NamedTuple):
+    lines: list[MapLine]  # most important first
+    definitions: int  # how many were in the running
+    links: Links
 
 
 class KeptOverview(NamedTuple):
@@ -89,41 +111,54 @@ def overview(graph: Graph, files: Sequence[File], effort: Effort, limit: int) ->
     sampled = [file for file in ranking.sample(mapped, effort.inside) if file.path not in entry_files]
     inside = [*entry_files.values(), *sampled]
     outside = ranking.sample((file for file in others if roles[file.path] != "vendored"), effort.outside)
-    survey = ranking.survey(graph, inside, outside, entry_files)
-    ranked = _ranked(graph, survey, mapped, inside, effort)
+    churn = churn_of(history_of(graph.repositories))
+    changed = [file for file in mapped if file.path in churn]
+    most_changed = heapq.nlargest(effort.largest, changed, key=lambda file: churn[file.path])
+    largest = heapq.nlargest(effort.largest, mapped, key=lambda file: file.lines)
+    choice = Choice(
+        mapped=[file.path for file in mapped],
+        entries=list(entry_files),
+        inside=[file.path for file in inside],
+        outside=[file.path for file in outside],
+        candidates=list(dict.fromkeys(file.path for file in inside + largest + most_changed)),
+        churn={file.path: churn[file.path] for file in changed},
+        counted=effort.counted,
+        limit=limit,
+    )
+    if effort is WHOLE:  # most edits are to files that it does not read
+        ranked = graph.lasting(RANKING_KEPT_AS, Ranking, choice, lambda fresh: _rank(fresh, choice))
+    else:
+        ranked = _rank(graph, choice)
 
     return MapContent(
         languages=dict(Counter(file.language for file in mapped).most_common()),
         others=dict(Counter(roles[file.path] for file in others).most_common()),
         test_folders=_test_folders([file.path for file in others if roles[file.path] == "test"]),
         size=lines_in(mapped),
-        subsystems=_subsystems(mapped, survey),
+        subsystems=_subsystems(mapped, ranked.links),
         entry_points=entry_points,
-        lines=_map_lines(graph, ranked[:limit], survey),
-        ranked=len(ranked),
+        lines=ranked.lines,
+        ranked=ranked.definitions,
     )
 
 
-def _ranked(
-    graph: Graph, survey: ranking.UseSurvey, mapped: list[File], read: list[File], effort: Effort
-) -> list[Symbol]:
-    """The definitions of the mapped files, most important first."""
-    largest = heapq.nlargest(effort.largest, mapped, key=lambda file: file.lines)
-    churn = churn_of(history_of(graph.repositories))
-    changed = [file for file in mapped if file.path in churn]
-    most_changed = heapq.nlargest(effort.largest, changed, key=lambda file: churn[file.path])
-    candidates = {file.path: file for file in read + largest + most_changed}
-    votes = ranking.with_unused(graph, survey.votes, candidates.values())
-    paths = {file.path for file in mapped}
-    votes = {symbol: count for symbol, count in votes.items() if symbol.path in paths and symbol.name}
-    if effort.counted:
-        for symbol in ranking.in_order(votes)[: effort.counted]:
+def _rank(graph: Graph, choice: Choice) -> Ranking:
+    def files(paths: list[str]) -> list[File]:
+        return [graph.files[path] for path in paths]
+
+    survey = ranking.survey(graph, files(choice.inside), files(choice.outside), choice.entries)
+    votes = ranking.with_unused(graph, survey.votes, files(choice.candidates))
+    mapped = set(choice.mapped)
+    votes = {symbol: count for symbol, count in votes.items() if symbol.path in mapped and symbol.name}
+    if choice.counted:
+        for symbol in ranking.in_order(votes)[: choice.counted]:
             votes[symbol] += ranking.mentions(graph, symbol.name) ** 0.5 / 4
-    if most_changed:
-        most = churn[most_changed[0].path]
+    if choice.churn:
+        most = max(choice.churn.values())
         for symbol in votes:
-            votes[symbol] *= 1 + CHURN_WEIGHT * churn.get(symbol.path, 0) / most
-    return ranking.in_order(votes)
+            votes[symbol] *= 1 + CHURN_WEIGHT * choice.churn.get(symbol.path, 0) / most
+    symbols = ranking.in_order(votes)
+    return Ranking(_map_lines(graph, symbols[: choice.limit], survey), len(symbols), dict(survey.links))
 
 
 def _map_lines(graph: Graph, ranked: Sequence[Symbol], survey: ranking.UseSurvey) -> list[MapLine]:
@@ -154,12 +189,12 @@ def _test_folders(paths: Sequence[str]) -> list[str]:
     return [folder for folder, count in folders.most_common(2) if count * 4 >= len(paths)]
 
 
-def _subsystems(files: Sequence[File], survey: ranking.UseSurvey) -> list[Subsystem]:
+def _subsystems(files: Sequence[File], links: Links) -> list[Subsystem]:
     if len(files) < MIN_CLUSTERED_FILES:
         return []
     least_lines = lines_in(files) * MIN_SUBSYSTEM
     subsystems = []
-    for cluster in clusters(files, survey.links):
+    for cluster in clusters(files, links):
         inside = [file for part in cluster.values() for file in part]
         if lines_in(inside) >= least_lines:
             subsystems.append(Subsystem(list(cluster)[:MAX_NAMED_PARTS], len(cluster), len(inside)))

@@ -17,8 +17,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     workspace = Workspace(find_repository(options.directory))
     with progress_bar() as progress:
-        workspace.refresh(progress, rebuild=options.rebuild)
-    print(workspace.ask(_summary), *workspace.ask(grammar_notices), sep="\n")
+        if options.rebuild:
+            workspace.refresh(progress, rebuild=True)
+        lines = workspace.ask(lambda graph: [_summary(graph), *grammar_notices(graph)], progress=progress)
+    print(*lines, sep="\n")
     return 0
 
 

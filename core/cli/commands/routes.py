@@ -22,8 +22,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     workspace = Workspace(find_repository(options.directory))
     with progress_bar() as progress:
-        workspace.refresh(progress)
-    print(workspace.ask(lambda graph: _listing(graph, options)))
+        listing = workspace.ask(lambda graph: _listing(graph, options), progress=progress)
+    print(listing)
     return 0
 
 

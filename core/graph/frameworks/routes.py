@@ -9,10 +9,9 @@ import msgspec
 
 from tokendiet.core.graph import roles
 from tokendiet.core.graph.frameworks.url_matching import Fit, fit_of
-from tokendiet.core.graph.reads import Reads, fingerprint, reads_of
+from tokendiet.core.graph.lasting import lasting
 from tokendiet.core.graph.snapshot import Snapshot
 from tokendiet.core.graph.symbols import Symbol
-from tokendiet.core.index.store import derived
 from tokendiet.core.interfaces.code import Code, Marked
 from tokendiet.core.interfaces.framework import Route
 from tokendiet.core.interfaces.modules import shared_folders
@@ -38,16 +37,8 @@ class RouteRow(msgspec.Struct, array_like=True, frozen=True, order=True, gc=Fals
     test_lines: tuple[int, int]  # the first and last of the test that declares it for itself; zeros if none does
 
 
-class KeptRoutes(msgspec.Struct):
-    rows: list[RouteRow]
-    reads: Reads
-    fingerprint: bytes  # of what the reads gave
-    version: str = ""  # of the index, when that was last seen to hold
-
-
 class Routes:
-    # The same routes in a graph that has read nothing yet, so that what they rest on is known. `Graph` sets it.
-    afresh: Callable[[], "Routes"]
+    routes_in: Callable[[Snapshot], "Routes"]  # `Graph` sets it, since the work needs a whole graph of that snapshot
 
     def __init__(self, snapshot: Snapshot, code: Code) -> None:
         self._snapshot = snapshot
@@ -57,20 +48,9 @@ class Routes:
     @cached_property
     def rows(self) -> list[RouteRow]:
         """By the place of their declaration."""
-        snapshot = self._snapshot
-        if not snapshot.frameworks.any_has("routes"):
+        if not self._snapshot.frameworks.any_has("routes"):
             return []
-        if not snapshot.is_current:
-            return self._work_out()
-        version = f"{snapshot.store.version()} {snapshot.frameworks.stamp} {list(snapshot.repositories.members)}"
-        kept = derived.load(snapshot.store.file, KEPT, KeptRoutes)
-        if kept and kept.version == version:
-            return kept.rows
-        if kept is None or kept.fingerprint != fingerprint(snapshot, kept.reads):
-            kept = self.afresh()._work_out_to_keep(snapshot.frameworks.failures)
-        if not snapshot.frameworks.failures:
-            derived.save(snapshot.store.file, KEPT, msgspec.structs.replace(kept, version=version))
-        return kept.rows
+        return lasting(self._snapshot, KEPT, list[RouteRow], (), lambda fresh: self.routes_in(fresh)._work_out())
 
     def handler(self, route: RouteRow) -> Symbol | None:
         unit = self._snapshot.unit(route.handler_path)
@@ -146,13 +126,6 @@ class Routes:
 
         most = max(map(nearness, routes), default=None)
         return [route for route in routes if nearness(route) == most]
-
-    def _work_out_to_keep(self, failures: dict[str, str]) -> KeptRoutes:
-        """`failures` is given those of plugins."""
-        rows = self._work_out()
-        failures.update(self._snapshot.frameworks.failures)
-        reads = reads_of(self._snapshot)
-        return KeptRoutes(rows, reads, fingerprint(self._snapshot, reads))
 
     def _work_out(self) -> list[RouteRow]:
         rows: set[RouteRow] = set()

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
 
+from tokendiet.core.index.store.reads import Reads
 from tokendiet.core.index.store.rows import File
 
 
@@ -26,22 +27,21 @@ def framework_name(framework: str) -> str:
 
 
 class MentionTable:
-    def __init__(self, db: sqlite3.Connection, files: Mapping[int, File]) -> None:
+    def __init__(self, db: sqlite3.Connection, files: Mapping[int, File], reads: Reads) -> None:
         self._db = db
         self._files = files
-        self.files_asked: set[tuple[str, ...]] = set()
-        self.presence_asked: set[str] = set()
+        self._reads = reads
 
     def files_with(self, *names: str) -> list[File]:
         """The files that refer to all of these names."""
-        self.files_asked.add(names)
+        self._reads.mentioned.add(names)
         terms = " AND ".join(f'"{mention_term(name)}"' for name in names)
         ids = self._db.execute("SELECT rowid FROM mentions WHERE mentions MATCH ?", (terms,))
         return [self._files[file] for (file,) in ids]
 
     def has(self, name: str) -> bool:
         """Quick however many files refer to it."""
-        self.presence_asked.add(name)
+        self._reads.present.add(name)
         query = "SELECT 1 FROM mentions WHERE mentions MATCH ? LIMIT 1"
         return self._db.execute(query, (f'"{mention_term(name)}"',)).fetchone() is not None
 

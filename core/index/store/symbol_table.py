@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from tokendiet.core import facts as f
+from tokendiet.core.index.store.reads import Reads
 from tokendiet.core.index.store.rows import File, ParsedSymbol, SymbolRow
 
 _COLUMNS = "file, position, name, kind, flags, line, qualified, namespace, signature"
@@ -24,7 +25,8 @@ def starts_like(pattern: str, name: str) -> bool:
 class SymbolTable:
     """It is for one state of the index, so it remembers what it has read."""
 
-    def __init__(self, db: sqlite3.Connection, files: Mapping[int, File]) -> None:
+    def __init__(self, db: sqlite3.Connection, files: Mapping[int, File], reads: Reads | None = None) -> None:
+        self._reads = reads or Reads()
         self._db = db
         self._files = files
         self._named: dict[str, list[SymbolRow]] = {}
@@ -32,12 +34,9 @@ class SymbolTable:
     def named(self, name: str) -> list[SymbolRow]:
         """By path and position."""
         if name not in self._named:
+            self._reads.defined.add(name)
             self._named[name] = sorted(self._read_named(name), key=lambda row: (row.file.path, row.position))
         return self._named[name]
-
-    @property
-    def names_asked(self) -> Collection[str]:
-        return self._named.keys()
 
     def named_in_any_case(self, names: Iterable[str]) -> list[SymbolRow]:
         return list(self._select(f"symbols WHERE name COLLATE NOCASE {_IN_LIST}", [json.dumps(list(names))]))
