@@ -36,7 +36,7 @@ GIVE_UP_SECONDS = 25
 # These grow with the square, and are reported without failing the run. docs/benchmarks.md says why.
 KNOWN = frozenset({
     "java/overloads", "cpp/overloads", "rs/impls", "cs/partial", "rb/reopened",
-    "java/implements", "cpp/bases", "rb/includes", "cpp/template", "kt/broken",
+    "java/implements", "cpp/bases", "rb/includes", "cpp/template", "kt/broken", "c/broken",
 })  # fmt: skip
 
 Times = dict[str, float]

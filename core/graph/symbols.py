@@ -53,8 +53,8 @@ class Unit:
     def qualified_names(self) -> list[str]:
         return f.qualified_names(self.facts)
 
-    def with_qualified_name(self, name: str) -> list[Symbol]:
-        return [self.symbol(index) for index in self._by_qualified_name.get(name, ())]
+    def with_qualified_name(self, name: str, limit: int | None = None) -> list[Symbol]:
+        return [self.symbol(index) for index in self._by_qualified_name.get(name, [])[:limit]]
 
     @cached_property
     def _by_qualified_name(self) -> dict[str, list[DefinitionId]]:

@@ -103,8 +103,8 @@ class Variants:
         """With the definitions of the same thing in their files."""
         found = dict.fromkeys(targets)
         for target in targets:
-            for namesake in target.unit.with_qualified_name(target.qualified)[:MAX_VARIANTS]:
-                if namesake is not target and self._is_variant(namesake, target):
+            for namesake in target.unit.with_qualified_name(target.qualified, MAX_VARIANTS):
+                if namesake not in found and self._is_variant(namesake, target):
                     found[namesake] = None
         return list(found)
 

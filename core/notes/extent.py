@@ -33,6 +33,14 @@ def declarations_of(source: SyntaxTree, definition: f.Definition) -> list[Declar
     return [each for each in on_line if _start_line(each.node) >= definition.start]
 
 
+def statement_of(source: SyntaxTree, definition: f.Definition) -> Node | None:
+    """What a fingerprint is taken of. Names that are declared together, as in `int a, b;`, have the same."""
+    on_line = source.declarations.get(definition.line)
+    if not on_line or not source.language.syntax.fingerprint:
+        return None
+    return _whole_member(source, on_line[0].node)
+
+
 def _whole_member(source: SyntaxTree, node: Node) -> Node:
     """With all that wraps it, such as decorators, `export` or a template's head."""
     while (parent := node.parent) and _is_wrapper(source, parent):

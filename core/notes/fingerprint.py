@@ -6,6 +6,7 @@ misread here would keep a wrong note fresh, and only the few files whose noted c
 
 import hashlib
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import msgspec
@@ -13,7 +14,7 @@ import msgspec
 from tokendiet.core import facts as f
 from tokendiet.core.graph.graph import Graph
 from tokendiet.core.graph.symbols import Symbol
-from tokendiet.core.notes.extent import declarations_of, pieces_of
+from tokendiet.core.notes.extent import declarations_of, pieces_of, statement_of
 from tokendiet.core.notes.store import PRINT_PREFIX, Place
 from tokendiet.core.notes.syntax_tree import SyntaxTree, source_of
 from tokendiet.core.notes.token_reader import TokenReader
@@ -36,6 +37,16 @@ def fingerprint(graph: Graph, symbol: Symbol) -> Fingerprint:
         else:
             known[place] = fingerprint_in(source_of(graph, symbol.unit), symbol.qualified)
     return known[place]
+
+
+def outside_long_declarations(graph: Graph, symbols: list[Symbol], most_names: int) -> list[Symbol]:
+    """Of one file's symbols. Each name's fingerprint reads its whole statement, so trying them all costs the square."""
+    unit = symbols[0].unit
+    if unit.language.syntax.scan:
+        return symbols
+    statements = {each: statement_of(source_of(graph, unit), each.definition) for each in symbols}
+    names_in = Counter(filter(None, statements.values()))
+    return [each for each, statement in statements.items() if statement is None or names_in[statement] <= most_names]
 
 
 def _fingerprint_of_text(graph: Graph, symbol: Symbol) -> Fingerprint:

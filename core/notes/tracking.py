@@ -14,6 +14,7 @@ from tokendiet.core.notes.validity import holds, is_substantial, is_untouched, o
 
 MAX_MENTIONS = 8
 MAX_FILES = 30  # searched for code that has moved
+MAX_DECLARED_TOGETHER = 50  # names of one statement, among which a renamed one is looked for
 
 
 def moved(graph: Graph, note: Note) -> Symbol | None:
@@ -106,9 +107,13 @@ def _possible_copies(graph: Graph, anchor: Anchor) -> Iterable[Symbol]:
             continue
         lines_by_name = [_lines_with(file.unit, name) for name in anchor.mentions]
         symbols = [file] if anchor.kind == "file" else graph.symbols(path)
-        for each in symbols:
-            if kind_of(each) == anchor.kind and all(_has_one_of(each, lines) for lines in lines_by_name):
-                yield each
+        of_its_kind = (each for each in symbols if kind_of(each) == anchor.kind)
+        found = [each for each in of_its_kind if all(_has_one_of(each, lines) for lines in lines_by_name)]
+        if len(found) > MAX_DECLARED_TOGETHER:
+            from tokendiet.core.notes.fingerprint import outside_long_declarations
+
+            found = outside_long_declarations(graph, found, MAX_DECLARED_TOGETHER)
+        yield from found
 
 
 def _paths_to_search(graph: Graph, anchor: Anchor) -> list[str]:

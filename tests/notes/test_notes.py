@@ -133,6 +133,20 @@ def test_it_is_orphaned_and_never_moves_to_a_lookalike(project):
     assert note(project, "move", "1", "twin") == "Confirmed note 1 on a.py::twin"
 
 
+@pytest.mark.parametrize(
+    ("separator", "after_rename"), [(";\nconst ", ("b.ts::renamed", "fresh")), (",\n", ("b.ts::v7", "orphaned"))]
+)
+def test_among_many_names_it_follows_a_move_and_unless_they_are_one_statement_a_rename(
+    project, separator, after_rename
+):
+    text = "const " + separator.join(f"v{n} = make({n}, 'a', 'b', 'c', 'd', 'e', 'f', 'g')" for n in range(60))
+    note(project.write({"a.ts": text}).commit(), "add", "v7", "text")
+    project.git("mv", "a.ts", "b.ts")
+    assert states(project) == [("b.ts::v7", "fresh")]
+    edit(project, "b.ts", "v7 ", "renamed ")
+    assert states(project) == [after_rename]
+
+
 def test_notes_on_files_folders_and_the_repository(shop):
     shop.write({"Makefile": "all:\n", ".gitignore": ".env\n", ".env": "A=1"})
     for target in ("shop/line.py", "Makefile", "tests/", "."):
