@@ -1,6 +1,7 @@
 """Which pieces of a file make up a definition. Where the pack does not say that it ends, more is taken."""
 
 import re
+from bisect import bisect_left, bisect_right
 from typing import Literal
 
 from tree_sitter import Node
@@ -106,8 +107,8 @@ def _neighbour(node: Node, side: Literal["prev_sibling", "next_sibling"]) -> Nod
 
 def _first_line(source: SyntaxTree, definition: f.Definition) -> int:
     """The lines directly above may be its attributes, unless they are another definition's."""
-    taken = (line for each in source.facts.definitions[1:] for line in (each.line, each.end))
-    limit = max((line for line in taken if line < definition.start), default=0)
+    above = bisect_left(source.definition_lines, definition.start)
+    limit = source.definition_lines[above - 1] if above else 0
     first = definition.start
     while first - 1 > limit and source.lines[first - 2].strip():
         first -= 1
@@ -120,15 +121,13 @@ def _on_lines(source: SyntaxTree, first: int, last: int) -> list[Piece]:
     pending = [source.root]
     while pending:
         node = pending.pop()
-        start = _start_line(node)
-        end = _end_line(node)
-        if end < first or start > last:
-            continue
-        is_within = first <= start and end <= last and node != source.root
+        is_within = first <= _start_line(node) and _end_line(node) <= last and node != source.root
         if is_within or not node.child_count or source.is_ignored(node):
             pieces.append(node)
         else:
-            pending += reversed(node.children)
+            children = source.children(node)
+            after = bisect_right(children, last, key=_start_line)
+            pending += reversed(children[bisect_left(children, first, key=_end_line) : after])
     return pieces
 
 

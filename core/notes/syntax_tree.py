@@ -64,9 +64,16 @@ class SyntaxTree:
         self.tree = parsed.tree
         self.root = parsed.tree.root_node
         self._matches = parsed.matches
+        self._children: dict[int, list[Node]] = {}
 
     def text(self, node: Node) -> bytes:
         return self.data[node.start_byte : node.end_byte]
+
+    def children(self, node: Node) -> list[Node]:
+        """Kept, since a long list is searched once for each of its items."""
+        if node.id not in self._children:
+            self._children[node.id] = node.children
+        return self._children[node.id]
 
     def is_marked(self, node: Node, mark: str) -> bool:
         """Whether the pack's fingerprint queries capture the node under that name."""
@@ -81,6 +88,11 @@ class SyntaxTree:
     @cached_property
     def lines(self) -> list[bytes]:
         return self.data.split(b"\n")
+
+    @cached_property
+    def definition_lines(self) -> list[int]:
+        """The lines on which a definition is named or ends, in order."""
+        return sorted(line for each in self.facts.definitions[1:] for line in (each.line, each.end))
 
     @cached_property
     def parts(self) -> dict[str, list[f.Definition]]:
