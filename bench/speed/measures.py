@@ -99,7 +99,7 @@ def first_impact(place: Place, workload: Workload) -> Figures:
 
 def command_line(tool: Contender, place: Place, workload: Workload) -> Figures:
     """As in a session that is under way: one command has been run, and what it started has settled."""
-    names = iter(workload.names)
+    names = itertools.cycle(workload.names)
     for command in (*tool.one_shots.values(), *tool.one_shots.values()):
         place.output(tool.program, *command, next(names))
     place.wait_until_idle()
