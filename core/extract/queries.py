@@ -100,7 +100,7 @@ def _needs(pattern_text: str, settings: PatternSettings) -> frozenset[bytes]:
     return frozenset()
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)  # each copy is large
 def without_patterns(query: Query, patterns: tuple[int, ...]) -> Query:
     reduced = query.copy()
     for pattern in patterns:

@@ -138,14 +138,13 @@ def _serve() -> NoReturn:
         os.dup2(nowhere, stream)
     requests: SimpleQueue[ParseRequest] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests.put), daemon=True).start()
+    gc.disable()  # a large file makes many objects, and none is garbage until it is done
     _send(replies, READY)
     while True:
         request = requests.get()
         for task in request.tasks:
-            gc.disable()  # a large file makes many objects, and none is garbage until it is done
-            parsed = _parse(request.root, task, request.seconds)
-            gc.enable()
-            _send(replies, msgspec.msgpack.encode(parsed))
+            _send(replies, msgspec.msgpack.encode(_parse(request.root, task, request.seconds)))
+            gc.collect(0)  # its cycles hold the syntax tree, whose size the collector cannot see
 
 
 def _listen(incoming: IO[bytes], deliver: Callable[[ParseRequest], None]) -> NoReturn:
