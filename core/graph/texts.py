@@ -27,7 +27,7 @@ SECONDS_PER_FILE = 0.00002  # or this for each file in the repository: about as 
 
 class Texts:
     def __init__(self, repository: Repository, freshness: TextFreshness, *, is_lasting: bool) -> None:
-        """A process that `is_lasting` builds the index in the background. In another, each question builds a part."""
+        """A process that `is_lasting` builds the index in the background. In another, questions each build a part."""
         self.version = object()  # another whenever a text may have changed since a question used any
         self._repository = repository
         self._freshness = freshness
@@ -126,18 +126,19 @@ class Texts:
             self._index = TextIndex(self._index_file(), self._freshness.root, self._freshness.stamps)
         if self._index.backlog and not self._has_caught_up:
             self._has_caught_up = True
+            is_first_search = self.lacks_index()
             self._index.load()
-            self._catch_up(self._index)
+            self._catch_up(self._index, is_first_search=is_first_search)
         return self._index
 
-    def _catch_up(self, index: TextIndex) -> None:
+    def _catch_up(self, index: TextIndex, *, is_first_search: bool) -> None:
         is_far_behind = len(index.backlog) > FEW_FILES
         if not self._can_wait:
             if not is_far_behind:
                 index.catch_up(HOOK_SECONDS)
         elif self._is_lasting and is_far_behind:
             index.catch_up_in_background()
-        else:
+        elif not is_first_search:  # the first is slow enough, and a resident process usually does the rest
             index.catch_up(max(LEAST_SECONDS, SECONDS_PER_FILE * len(self._freshness.stamps)))
 
     def _index_file(self) -> Path:

@@ -39,6 +39,16 @@ def test_only_a_search_builds_it_and_then_it_rules_files_out(project):
     assert ask(project, lambda graph: graph.texts.may_contain("eedl")) == ["a.txt"]
 
 
+def test_commands_build_a_large_one_in_parts_but_the_first_only_answers(project):
+    settled(project, {f"{number}.txt": f"page{number}." for number in range(FEW_FILES + 1)})
+
+    def candidates():
+        return ask(project, lambda graph: graph.texts.may_contain("page7."))
+
+    assert len(candidates()) > FEW_FILES
+    assert any(candidates() == ["7.txt"] for _ in range(FEW_FILES))
+
+
 def test_a_damaged_one_is_built_again(project):
     settled(project, {"a.txt": "needle", "b.txt": "hay"})
     ask(project, files_with("needle"))
