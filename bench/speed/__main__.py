@@ -4,18 +4,20 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from bench import corpus
 from bench.processes import Place
 from bench.speed import measures, workload
 from bench.speed.chart import chart
-from bench.speed.measures import Contender, Figures
+from bench.speed.measures import Entrant, Figures
+from bench.speed.workload import Workload
 
 COMPARED = ("flask", "django", "zod")
 LARGE = ("jdk", "linux")  # tokendiet alone, with one cold build
 NAMES = 1300
+COLD_BUILDS = 3
 ISOLATED = "TOKENDIET_BENCH_ISOLATED"
 
 
@@ -32,14 +34,10 @@ def main() -> None:
         corpus.get(name)
     _leave_the_network()
     for name in options.corpora:
-        tools = [measures.tokendiet()]
-        tools += [measures.codegraph(options.codegraph)] if options.codegraph and name not in LARGE else []
-        ours, *others = [_measure(tool, name, options.questions, options.seed) for tool in tools]
-        theirs = others[0] if others else {}
+        ours, theirs, other = _compare(name, options)
         ratios = {
             row: theirs[row] / value for row, value in ours.items() if value and theirs.get(row) and row != "Lines"
         }
-        other = _cold_builds_of(options.against, name) if options.against else {}
         print(f"\n| {name} | tokendiet | codegraph | ratio | other tokendiet |\n|---|--:|--:|--:|--:|")
         for row in ours:
             cells = (_round(column.get(row)) for column in (ours, theirs, ratios, other))
@@ -59,29 +57,38 @@ def _scratch_place(name: str) -> Iterator[Place]:
             place.stop_everything()
 
 
-def _cold(tool: Contender, place: Place, name: str) -> Figures:
-    place.output(tool.program, "--help")  # the first run in a home folder looks for plugins
-    return measures.cold(tool, place, 1 if name in LARGE else 3)
+def _compare(name: str, options: argparse.Namespace) -> tuple[Figures, Figures, Figures]:
+    """Ours, codegraph's and the other tokendiet's. A tool that takes no part has none."""
+    tools = {"ours": measures.tokendiet()}
+    if options.codegraph and name not in LARGE:
+        tools["theirs"] = measures.codegraph(options.codegraph)
+    if options.against:
+        tools["other"] = measures.tokendiet()._replace(program=options.against)
+    with ExitStack() as places:
+        entrants = {role: Entrant(tool, places.enter_context(_scratch_place(name))) for role, tool in tools.items()}
+        cold = measures.cold(list(entrants.values()), 1 if name in LARGE else COLD_BUILDS)
+        figures = dict(zip(entrants, cold, strict=True))
+        for role, entrant in entrants.items():
+            if role != "other":
+                drawn = workload.draw(entrant.place.repository, NAMES, options.seed)
+                warm = _measure_indexed(entrant, name, drawn, options.questions)
+                figures[role] = {"Lines": drawn.lines, **figures[role], **warm}
+    return figures["ours"], figures.get("theirs", {}), figures.get("other", {})
 
 
-def _cold_builds_of(program: str, name: str) -> Figures:
-    with _scratch_place(name) as place:
-        return _cold(measures.tokendiet()._replace(program=program), place, name)
-
-
-def _measure(tool: Contender, name: str, questions: int, seed: int) -> Figures:
-    with _scratch_place(name) as place:
-        drawn = workload.draw(place.repository, NAMES, seed)
-        figures = {"Lines": drawn.lines, **_cold(tool, place, name)}
-        if tool.name == "tokendiet" and name not in LARGE:
-            figures |= measures.first_impact(place, drawn)
-        figures |= measures.command_line(tool, place, drawn)
-        if tool.name == "tokendiet":
-            figures |= measures.ripgrep(place, drawn) | measures.hooks(place)
-        figures |= measures.serving(tool, place, drawn, questions)
-        if tool.name == "tokendiet":
-            figures |= measures.staleness(place, drawn, questions) | measures.branches(place, drawn)
-        return figures
+def _measure_indexed(entrant: Entrant, name: str, drawn: Workload, questions: int) -> Figures:
+    tool, place = entrant
+    figures: Figures = {}
+    if tool.name == "tokendiet" and name not in LARGE:
+        figures |= measures.first_impact(place, drawn)
+    figures |= measures.command_line(tool, place, drawn)
+    if tool.name == "tokendiet":
+        figures |= measures.ripgrep(place, drawn) | measures.hooks(place)
+    figures |= measures.serving(tool, place, drawn, questions)
+    if tool.name == "tokendiet":
+        figures |= measures.staleness(place, drawn, questions) | measures.branches(place, drawn)
+    place.stop_everything()
+    return figures
 
 
 def _leave_the_network() -> None:

@@ -5,7 +5,7 @@ import shutil
 import statistics
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ EDITS = 15
 BRANCH_FILES = 500
 IDLE_SECONDS = 3
 GIVE_UP_SECONDS = 30
+WITH_MAP = "Cold index plus first map, s"
+WITH_EXPORT = "Cold index plus export, s"
 
 
 class Contender(NamedTuple):
@@ -34,6 +36,11 @@ class Contender(NamedTuple):
     narrow: tuple[str, str]  # the tool for repeated questions, and its argument
     search: str
     one_shots: Mapping[str, tuple[str, ...]]  # by row, the arguments before a name
+
+
+class Entrant(NamedTuple):
+    tool: Contender
+    place: Place  # with a copy of the corpus that no other tool uses
 
 
 def tokendiet() -> Contender:
@@ -59,26 +66,41 @@ def codegraph(program: str) -> Contender:
     return Contender("codegraph", program, ".codegraph", build, serve, questions, narrow, "codegraph_search", commands)
 
 
-def cold(tool: Contender, place: Place, rounds: int) -> Figures:
-    """codegraph has no map or export, so its index alone stands for both. One round is timed while memory is read."""
-
-    def from_nothing(measure: Callable[..., float], arguments: tuple[str, ...]) -> float:
-        place.stop_everything()
-        shutil.rmtree(place.repository / tool.folder, ignore_errors=True)
-        return measure(tool.program, *arguments)
-
-    began = time.perf_counter()
-    figures = {"Peak memory while indexing, MB": from_nothing(place.peak_megabytes, tool.first_map)}
-    first_map = time.perf_counter() - began
+def cold(entrants: Sequence[Entrant], rounds: int) -> list[Figures]:
+    """The tools take turns, so that a machine whose speed drifts slows them alike."""
+    figures = [_first_build(entrant) for entrant in entrants]
     if rounds > 1:
-        first_map = statistics.median(from_nothing(place.seconds, tool.first_map) for _ in range(rounds))
-    figures["Cold index plus first map, s"] = first_map
-    files = (file for file in (place.repository / tool.folder).rglob("*") if file.is_file())
-    figures["Store, MB"] = sum(file.stat().st_size for file in files) / MEGABYTE
-    if rounds > 1:
-        exports = (from_nothing(place.seconds, ("export",)) for _ in range(rounds))
-        figures["Cold index plus export, s"] = statistics.median(exports) if tool.name == "tokendiet" else first_map
+        turns = [[_timed_builds(entrant) for entrant in entrants] for _ in range(rounds)]
+        for own_figures, own_turns in zip(figures, zip(*turns, strict=True), strict=True):
+            own_figures.update({row: statistics.median(turn[row] for turn in own_turns) for row in own_turns[0]})
     return figures
+
+
+def _first_build(entrant: Entrant) -> Figures:
+    """Timed while memory is read, for a corpus that is too large to build again."""
+    tool, place = entrant
+    place.output(tool.program, "--help")  # the first run in a home folder looks for plugins
+    began = time.perf_counter()
+    peak = place.peak_megabytes(tool.program, *tool.first_map)
+    seconds = time.perf_counter() - began
+    place.stop_everything()
+    files = (file for file in (place.repository / tool.folder).rglob("*") if file.is_file())
+    store = sum(file.stat().st_size for file in files) / MEGABYTE
+    return {"Peak memory while indexing, MB": peak, WITH_MAP: seconds, "Store, MB": store}
+
+
+def _timed_builds(entrant: Entrant) -> Figures:
+    """codegraph has no map or export, so its index alone stands for both."""
+    tool, place = entrant
+
+    def from_nothing(*arguments: str) -> float:
+        shutil.rmtree(place.repository / tool.folder)
+        seconds = place.seconds(tool.program, *arguments)
+        place.stop_everything()
+        return seconds
+
+    with_map = from_nothing(*tool.first_map)
+    return {WITH_MAP: with_map, WITH_EXPORT: from_nothing("export") if tool.name == "tokendiet" else with_map}
 
 
 def first_impact(place: Place, workload: Workload) -> Figures:
