@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from tree_sitter import Node, Query
 
 from tokendiet.core.extract.captures import CapturesByPattern, run_query
-from tokendiet.core.extract.queries import CompiledPack, without_patterns
+from tokendiet.core.extract.queries import CompiledPack, compile_query, without_patterns
 
 
 class JointQuery:
@@ -40,7 +40,7 @@ class JointQuery:
 
     def join(self) -> None:
         """Makes one query of all that have been run so far."""
-        self._query = Query(self._grammar, "\n".join(pack.text for pack in self._seen.values()))
+        self._query = compile_query(self._grammar, "\n".join(pack.text for pack in self._seen.values()))
         start = 0
         for pack in self._seen.values():
             self._places[pack.query] = range(start, start + len(pack.patterns))

@@ -1,6 +1,8 @@
 """Compiles a pack's queries, and reads what each pattern is for."""
 
 import re
+import signal
+import sys
 import time
 from collections.abc import Sequence
 from functools import lru_cache
@@ -61,10 +63,21 @@ def compile_additions(pack: CompiledPack, files: Sequence[Path]) -> CompiledPack
     return _compile(pack.language, pack.grammar, files, first_order=-MAX_PATTERNS)
 
 
+def compile_query(grammar: Grammar, source: str) -> Query:
+    """This can take seconds, and is no fault of the file that first needs it. So a worker's deadline stands still."""
+    if sys.platform == "win32":
+        return Query(grammar, source)
+    time_left = signal.setitimer(signal.ITIMER_PROF, 0)
+    try:
+        return Query(grammar, source)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, *time_left)
+
+
 def _compile(language: Language, grammar: Grammar, files: Sequence[Path], first_order: int) -> CompiledPack:
     source = _comment_line.sub("", "\n".join(decode(file.read_bytes()) for file in files))
     began = time.process_time()
-    query = Query(grammar, source)
+    query = compile_query(grammar, source)
     seconds = time.process_time() - began
     encoded = source.encode()
     patterns = []
